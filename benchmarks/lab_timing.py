@@ -14,10 +14,10 @@ from measure import header, row
 
 import lightness
 from lightness.experiments import window as shell
+from lightness.experiments.lab.session import LabSession
 from lightness.experiments.layout import Layout
 from lightness.experiments.machine import Event, State
 from lightness.experiments.scene import scene
-from lightness.experiments.session import LabSession
 
 
 def timings(size, folder):

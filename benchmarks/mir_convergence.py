@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg, splu
 
 import lightness
-from lightness.arrays import enlarge
+from lightness._util.arrays import enlarge
 from lightness.models.mir import optimum
 from lightness.scoring.effects import by_model
 

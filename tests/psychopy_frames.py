@@ -9,11 +9,11 @@ import numpy as np
 from PIL import Image, ImageGrab
 
 from lightness.experiments.display import display_for
+from lightness.experiments.lab.window import Window
 from lightness.experiments.layout import Layout
 from lightness.experiments.machine import State
 from lightness.experiments.scene import scene
 from lightness.experiments.schedule import schedule
-from lightness.experiments.window import Window
 from lightness.study import load_study
 
 

@@ -6,17 +6,18 @@ import shutil
 import subprocess
 import sys
 import tarfile
-import tomllib
 import zipfile
 
 import pytest
+import tomli
 import typer
 from helpers import ROOT, cli, need, rows_of, write_rows
 
 import lightness
 from lightness.cli import app
 from lightness.data.schema import codebook
-from lightness.study.settings import ColumnMap, StudySettings
+from lightness.study.analysis_settings import ColumnMap
+from lightness.study.settings import StudySettings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -77,7 +78,7 @@ def test_commands_and_examples_run(page, clone):
 
 def test_the_reference_pages_are_complete():
     assert (ROOT / "data" / "README.md").read_text("utf-8").endswith(codebook())
-    assert ColumnMap(**tomllib.loads(blocks(ROOT / "docs/analysis.md", "toml")[0])["columns"])
+    assert ColumnMap(**tomli.loads(blocks(ROOT / "docs/analysis.md", "toml")[0])["columns"])
     formats = (ROOT / "docs/formats.md").read_text("utf-8")
     schema = StudySettings.model_json_schema()
     tables = [schema, *(table for name, table in schema["$defs"].items() if name != "ColumnMap")]

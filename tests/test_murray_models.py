@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import lightness
 from lightness import get_model, published
-from lightness.arrays import enlarge
+from lightness._util.arrays import enlarge
 from lightness.models.mir.belief import message, sweeps
 from lightness.models.mir.energy import Energy, Weights
 

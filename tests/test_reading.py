@@ -11,7 +11,8 @@ import pytest
 from helpers import REFERENCE, SMALL_STUDY, rows_of, write_rows
 
 import lightness
-from lightness import InputError, limits
+from lightness import InputError
+from lightness._util import limits
 
 MINIMAL = ["participant", "stimulus", "rotation", "target", "match_luminance"]
 

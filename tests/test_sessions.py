@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 import lightness
 from lightness import Display, InputError, load_study
 from lightness.experiments.display import display_for
+from lightness.experiments.lab.session import LabSession
 from lightness.experiments.layout import Layout
 from lightness.experiments.machine import Event
-from lightness.experiments.session import LabSession
 from lightness.study import BUILTIN_STUDIES
 
 STUDIES = {name: load_study(name) for name in BUILTIN_STUDIES}

@@ -2,7 +2,6 @@
 
 import json
 import os
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from numpy.testing import assert_allclose
 from sklearn.datasets import load_wine
 
 from lightness import InputError, factor_analysis, parallel_analysis
+from lightness._util.errors import no_warnings
 from lightness.analysis.correlation import adequacy, correlations
 from lightness.analysis.descriptives import icc_2k, t_tests
 from lightness.analysis.retention import minimum_average_partial, very_simple_structure
@@ -118,7 +118,7 @@ def test_icc_against_r_and_pingouin():
             icc_2k(ratings), [expected[name] for name in ("icc", "lower", "upper")], atol=1e-8
         )
     long = pd.DataFrame(ratings).reset_index().melt("index")
-    with warnings.catch_warnings(action="ignore"):
+    with no_warnings():
         theirs = pingouin.intraclass_corr(long, "index", "variable", "value").set_index("Type")
     assert icc_2k(ratings)[0] == pytest.approx(theirs.at["ICC(A,k)", "ICC"])
 
@@ -126,7 +126,7 @@ def test_icc_against_r_and_pingouin():
 def test_ml_with_varimax_against_factor_analyzer(table):
     from factor_analyzer import FactorAnalyzer
 
-    with warnings.catch_warnings(action="ignore"):
+    with no_warnings():
         theirs = FactorAnalyzer(3, rotation="varimax", method="ml").fit(table).loadings_
     ours = factor_analysis(table, 3).loadings.to_numpy()
     assert_allclose(aligned(theirs[None], ours)[0], ours, atol=1e-3)

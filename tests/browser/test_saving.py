@@ -9,9 +9,9 @@ from online import PROLIFIC, answer, consent, next_trial, online_study, reads
 
 import lightness
 from lightness.data.schema import NAMES
+from lightness.experiments.lab.session import LabSession
 from lightness.experiments.layout import Layout
 from lightness.experiments.machine import Event
-from lightness.experiments.session import LabSession
 
 WHO = "5f8a00000000000000000001"
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError
 from lightness.analysis.correlation import SINGULAR, correlations
 from lightness.analysis.draws import in_batches
 from lightness.analysis.extraction import extract
 from lightness.analysis.factors import FactorSolution
 from lightness.analysis.retention import factor_eigenvalues, null_thresholds, retained
 from lightness.analysis.rotation import aligned, congruence, rotate
-from lightness.arrays import Array
-from lightness.errors import InputError
 
 MOST_FAILED = 0.1
 

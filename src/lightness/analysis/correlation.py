@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from lightness import limits
-from lightness.arrays import Array
-from lightness.errors import InputError, listing
+from lightness._util import limits
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError, listing
 
 SINGULAR = 1e-8  # smallest eigenvalue
 

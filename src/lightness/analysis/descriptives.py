@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtri, stdtr, stdtrit
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 
 
 def t_tests(table: pd.DataFrame, against: float = 0.0) -> pd.DataFrame:

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from lightness import limits
-from lightness.errors import InputError
-from lightness.threads import thread_map
+from lightness._util import limits
+from lightness._util.errors import InputError
+from lightness._util.threads import thread_map
 
 Result = TypeVar("Result")
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dposv
 
+from lightness._util.arrays import Array, Mask
 from lightness.analysis.correlation import diagonals, turned
-from lightness.arrays import Array, Mask
 
 LOWEST_PSI = 0.005  # R's bound; a uniqueness that ends here is a Heywood case
 _LOWEST = np.log(LOWEST_PSI)

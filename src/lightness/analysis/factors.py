@@ -7,12 +7,12 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError
 from lightness.analysis.correlation import factorable_correlations
 from lightness.analysis.extraction import LOWEST_PSI, extract, usual_start
 from lightness.analysis.fit import fit_statistics, most_factors
 from lightness.analysis.rotation import Rotation, congruence, explained, rotate
-from lightness.arrays import Array
-from lightness.errors import InputError
 
 FURTHER_STARTS = 20
 # A factor takes a group's name if its congruence with membership of that group reaches the first,

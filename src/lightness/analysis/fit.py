@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtrc, chndtr, chndtrinc
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 
 
 def degrees_of_freedom(items: int, factors: int) -> int:

@@ -1,6 +1,5 @@
 """From settings to magnitudes, and the paper's two rules for leaving people out."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -8,7 +7,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from lightness.arrays import Array, Mask
+from lightness._util.arrays import Array, Mask
+from lightness._util.errors import no_warnings
 from lightness.data.sessions import Exclusion, Session
 from lightness.stimuli.stimulus import TARGETS
 from lightness.study import Study
@@ -75,7 +75,7 @@ def exclude(
     careless = (filler < -1e-9) & rules.filler_rule
 
     pool = figures[~careless] if order == "filler first" else figures
-    with warnings.catch_warnings(action="ignore"):  # one person has no SD, and is no outlier
+    with no_warnings():  # one person has no SD, and is no outlier
         sd = np.nanstd(pool, axis=0, ddof=1)
         z = np.nan_to_num((figures - np.nanmean(pool, axis=0)) / np.where(sd > 1e-9, sd, np.nan))
     outlying = (abs(z) > (rules.outlier_sd or np.inf)).any(axis=1)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from lightness._util.arrays import Array
 from lightness.analysis.correlation import (
     correlations,
     diagonals,
@@ -16,7 +17,6 @@ from lightness.analysis.draws import in_batches
 from lightness.analysis.extraction import extract, minimum_residual
 from lightness.analysis.fit import most_factors
 from lightness.analysis.rotation import rotate
-from lightness.arrays import Array
 
 DRAWS = 1000
 _MOST_TRIED = 8  # by MAP and VSS, as in psych

@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
+from lightness._util.arrays import Array
 from lightness.analysis.correlation import diagonals, turned
-from lightness.arrays import Array
 
 Rotation = Literal["varimax", "oblimin"]
 

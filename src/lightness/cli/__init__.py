@@ -1,12 +1,12 @@
 """The command line. Each command is a thin call to the function of the same job."""
 
+import pkgutil
 import sys
 from typing import Annotated
 
 import typer
 
-from lightness.cli import collecting, results, scoring
-from lightness.errors import InputError
+from lightness._util.errors import InputError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -15,8 +15,26 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # its tracebacks can show participants' data
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _commands in (results.app, collecting.app, scoring.app):
-    app.add_typer(_commands)
+COMMANDS = (
+    "demo",
+    "analyze",
+    "compare",
+    "prolific",
+    "share",
+    "new",
+    "stimuli",
+    "plan",
+    "simulate",
+    "calibrate",
+    "run",
+    "export",
+    "preview",
+    "score",
+    "leaderboard",
+    "apply",
+)
+for _name in COMMANDS:
+    app.command()(pkgutil.resolve_name(f"lightness.cli.{_name}:{_name}"))
 
 
 def _print_version(wanted: bool) -> None:
@@ -38,7 +56,7 @@ def _start(
     STUDY is a study folder, a TOML file or a built-in name: kobayashi-shapiro-1,
     kobayashi-shapiro-2, murray-1 or murray-2. To see it all work, run: lightness demo
     """
-    from lightness import progress
+    from lightness._util import progress
 
     progress.console.quiet = False
 

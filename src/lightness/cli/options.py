@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 
 import typer
 
-from lightness.errors import InputError
+from lightness._util.errors import InputError
 
 Number = TypeVar("Number", int, float)
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 from typing import TypeVar
 
+from lightness._util.errors import InputError, listing
+from lightness._util.text import name_key
 from lightness.data import schema
 from lightness.data.sessions import Answer, Condition
 from lightness.data.tables import MISSING, Table
-from lightness.errors import InputError, listing
-from lightness.study.settings import ColumnMap, Task
-from lightness.text import name_key
+from lightness.study.analysis_settings import ColumnMap
+from lightness.study.settings import Task
 
 Value = TypeVar("Value")
 

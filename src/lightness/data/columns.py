@@ -2,9 +2,10 @@
 
 import re
 
+from lightness._util.errors import listing
 from lightness.data.tables import Table
-from lightness.errors import listing
-from lightness.study.settings import ColumnMap, Task
+from lightness.study.analysis_settings import ColumnMap
+from lightness.study.settings import Task
 
 
 def task_of(table: Table, columns: ColumnMap) -> Task | None:

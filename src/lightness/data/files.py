@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from lightness import limits
+from lightness._util import limits
+from lightness._util.errors import InputError
 from lightness.data.tables import SUFFIXES, Table, parse_table
-from lightness.errors import InputError
 
 RESULTS_MARK = "results.json"
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from lightness._util.errors import InputError, listing, suggestion
+from lightness._util.settings_file import validated
+from lightness._util.text import file_stem, name_key
 from lightness.data.sessions import Session
-from lightness.errors import InputError, listing, suggestion
-from lightness.settings_file import validated
 from lightness.study import BUILTIN_STUDIES, Study, load_study
 from lightness.study.settings import StudySettings
-from lightness.text import file_stem, name_key
 
 
 def find_study_file(paths: Sequence[Path]) -> Study | None:

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from lightness._util.errors import InputError, listing, suggestion
+from lightness._util.text import name_key
 from lightness.data.tables import read_table
-from lightness.errors import InputError, listing, suggestion
-from lightness.text import name_key
 
 
 def read_by_illusion(path: Path, known: Sequence[str] | None = None) -> tuple[pd.DataFrame, bool]:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from lightness._util.errors import InputError
+from lightness._util.text import name_key
 from lightness.data.reader import Data
 from lightness.data.sessions import by_participant, design_of, shortfall
 from lightness.data.tables import read_table
-from lightness.errors import InputError
-from lightness.text import name_key
 
 
 def payment_table(export: Path, data: Data) -> pd.DataFrame:

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from lightness import limits, progress
+from lightness._util import limits, progress
+from lightness._util.errors import InputError, listing
+from lightness._util.settings_file import read_toml, validated
 from lightness.data.answers import AnswerReader
 from lightness.data.columns import missing_columns, task_of
 from lightness.data.files import FileRecord, read_tables
@@ -23,10 +25,9 @@ from lightness.data.sessions import Exclusion, Session
 from lightness.data.tables import Table
 from lightness.data.trials import read_sessions
 from lightness.data.wide import looks_wide, read_wide, simulated_rows, usable_rows
-from lightness.errors import InputError, listing
-from lightness.settings_file import read_toml, validated
 from lightness.study import Study, StudyLike, load_study
-from lightness.study.settings import ColumnMap, DisplaySettings
+from lightness.study.analysis_settings import ColumnMap
+from lightness.study.session_settings import DisplaySettings
 
 Paths = str | Path | Sequence[str | Path]
 

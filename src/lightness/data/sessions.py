@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
+from lightness._util.errors import listing
 from lightness.data.files import FileRecord
 from lightness.data.schema import Row
-from lightness.errors import listing
 from lightness.stimuli.stimulus import TARGETS
 from lightness.study import Study
 

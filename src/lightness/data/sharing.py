@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import tomli_w
 
+from lightness._util.errors import InputError
 from lightness.data import schema
 from lightness.data.reader import Data
 from lightness.data.sessions import Repeats, Session, choose, design_of
 from lightness.data.writer import csv_lines
-from lightness.errors import InputError
 from lightness.study import Study
 
 _STANDARD_DISPLAY = "default-"

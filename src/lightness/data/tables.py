@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable
@@ -11,10 +10,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from lightness import limits
+from lightness._util import limits
+from lightness._util.errors import InputError, listing, no_warnings
+from lightness._util.text import decode, name_key
 from lightness.data.spreadsheet import unprotect
-from lightness.errors import InputError, listing
-from lightness.text import decode, name_key
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dlm", ".xlsx")
 MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "undefined", "-", "—", "."}
@@ -213,7 +212,7 @@ def _sheet(content: bytes, source: str) -> list[list[str]]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         limits.require_at_most(unpacked, limits.FILE_BYTES, f"{source}, unpacked bytes")
-        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+        with no_warnings():  # about styles, which do not matter here
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = {
                 sheet.title: [

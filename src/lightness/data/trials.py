@@ -4,11 +4,11 @@ import re
 from itertools import groupby
 from pathlib import PurePosixPath
 
+from lightness._util.errors import InputError, listing
 from lightness.data import schema
 from lightness.data.answers import AnswerReader
 from lightness.data.files import FileRecord
 from lightness.data.sessions import Session
-from lightness.errors import InputError, listing
 
 Key = tuple[str, str, str]  # participant, session, start
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lightness.arrays import Mask
+from lightness._util.arrays import Mask
+from lightness._util.errors import InputError
+from lightness._util.text import name_key
 from lightness.data.sessions import Exclusion
 from lightness.data.tables import Table
-from lightness.errors import InputError
-from lightness.text import name_key
 
 _ID = re.compile(
     r"((participant|subject|subj|observer|person|prolific)(id|pid|no|nr|number|code)?|id|pid|ppt)"

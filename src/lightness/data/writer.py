@@ -8,10 +8,10 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from lightness._util.errors import InputError
+from lightness._util.text import file_stem
 from lightness.data.schema import FREE_TEXT, NAMES, Row
 from lightness.data.spreadsheet import protect, unprotect
-from lightness.errors import InputError
-from lightness.text import file_stem
 
 
 def session_path(folder: Path, participant: str, tag: str) -> Path:

@@ -3,15 +3,16 @@
 import hashlib
 import math
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 import tomli_w
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
+from typing_extensions import Self
 
-from lightness.arrays import Array
-from lightness.settings_file import Settings, read_toml, validated
+from lightness._util.arrays import Array
+from lightness._util.settings_file import Settings, read_toml, validated
 from lightness.stimuli.stimulus import PAPER_GAMMA
 from lightness.study import Study
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError
 from lightness.data.schema import FORMAT_VERSION, Row
-from lightness.errors import InputError
 from lightness.experiments.display import Display
 from lightness.experiments.schedule import Trial, design_for
 from lightness.stimuli import Stimulus

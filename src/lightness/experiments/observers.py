@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lightness import published
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 from lightness.data.loadings import read_by_illusion, read_loadings
 from lightness.experiments.schedule import design_for
 from lightness.study import Study

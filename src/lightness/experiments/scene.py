@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 from lightness.experiments.layout import Layout, Panel
 from lightness.experiments.machine import State
 from lightness.experiments.schedule import Plan

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
+from lightness._util.errors import InputError
 from lightness.data.schema import Row
-from lightness.errors import InputError
 from lightness.stimuli.stimulus import PAPER_GAMMA, TARGETS, Target
 from lightness.study import Study, StudyLike, load_study
 

@@ -4,8 +4,8 @@ import inspect
 
 import numpy as np
 
-from lightness.arrays import Array
-from lightness.errors import CannotRun, InputError
+from lightness._util.arrays import Array
+from lightness._util.errors import CannotRun, InputError
 from lightness.models.interface import Model, checked_output
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from scipy.ndimage import uniform_filter
 
-from lightness.arrays import Array
-from lightness.errors import InputError
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError
 from lightness.models.interface import checked_image
 
 

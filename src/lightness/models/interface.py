@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from lightness import limits
-from lightness.arrays import Array
-from lightness.errors import CannotRun, InputError
+from lightness._util import limits
+from lightness._util.arrays import Array
+from lightness._util.errors import CannotRun, InputError
 
 Model: TypeAlias = Callable[[Array, float], Array]
 

@@ -4,7 +4,7 @@ import inspect
 import pkgutil
 from typing import Any
 
-from lightness.errors import InputError, suggestion
+from lightness._util.errors import InputError, suggestion
 from lightness.models.interface import Model
 
 # Imported when asked for, so that nobody waits for a model that they do not use.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lightness.arrays import Array, enlarge
-from lightness.errors import InputError
+from lightness._util.arrays import Array, enlarge
+from lightness._util.errors import InputError
 from lightness.models.interface import checked_image, lit
 
 # North first, then clockwise. The order counts, so the model is not mirror-symmetric.

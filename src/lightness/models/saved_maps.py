@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from lightness import limits
-from lightness.arrays import Array
-from lightness.errors import CannotRun, InputError, listing
-from lightness.text import name_key
+from lightness._util import limits
+from lightness._util.arrays import Array
+from lightness._util.errors import CannotRun, InputError, listing
+from lightness._util.text import name_key
 
 
 @dataclass(frozen=True)

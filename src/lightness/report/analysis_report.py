@@ -1,9 +1,11 @@
 """The report of ``analyze``: findings first, diagnostics after."""
 
+from __future__ import annotations
+
 from collections import Counter
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -11,7 +13,6 @@ from lightness import published
 from lightness.analysis.choices import Choices
 from lightness.analysis.viewing import CONDITIONS, viewing_effects
 from lightness.data.sessions import Exclusion
-from lightness.pipeline.analysis import Analysis
 from lightness.report import factor_sections as factors
 from lightness.report import people_plots as plots
 from lightness.report.document import (
@@ -27,6 +28,9 @@ from lightness.report.document import (
 )
 from lightness.report.methods import analysis_methods, references
 from lightness.report.model_sections import model_finding, model_sections
+
+if TYPE_CHECKING:
+    from lightness.commands.analyze.steps import Analysis
 
 
 def analysis_report(analysis: Analysis) -> Document:

@@ -1,6 +1,9 @@
 """What a report says about the factors."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -8,7 +11,6 @@ import pandas as pd
 from lightness import published
 from lightness.analysis.bootstrap import interval
 from lightness.analysis.factors import FactorSolution
-from lightness.pipeline.analysis import Analysis, Structure
 from lightness.report import people_plots as plots
 from lightness.report.document import (
     Plot,
@@ -22,6 +24,9 @@ from lightness.report.document import (
     with_interval,
 )
 from lightness.scoring.context import uniqueness_parts
+
+if TYPE_CHECKING:
+    from lightness.commands.analyze.steps import Analysis, Structure
 
 
 def factor_finding(structure: Structure) -> str:

@@ -1,12 +1,18 @@
 """A methods paragraph, written from the recorded settings and counts."""
 
+from __future__ import annotations
+
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from lightness import published
-from lightness.pipeline.analysis import Analysis
 from lightness.report.document import plural
 from lightness.report.output import versions
 from lightness.scoring.scores import Scores
+
+if TYPE_CHECKING:
+    from lightness.commands.analyze.steps import Analysis
+
 
 _REFERENCES = {
     "Kobayashi": published.KOBAYASHI_SHAPIRO,

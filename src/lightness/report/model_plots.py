@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lightness import published
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 from lightness.report.style import BLUE, GREY, INK, ORANGE, canvas, name_rows, picture, room_for
 
 _AXES = {

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lightness import published
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 from lightness.report import model_plots as plots
 from lightness.report.document import (
     Plot,

@@ -12,12 +12,12 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from lightness import progress
-from lightness.arrays import Array
+from lightness._util import progress
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError
 from lightness.data.files import RESULTS_MARK, earlier_results
 from lightness.data.spreadsheet import write_csv
 from lightness.data.writer import keep_out_of_git
-from lightness.errors import InputError
 from lightness.report.document import Document, Plot, Table, readable
 from lightness.report.style import png
 

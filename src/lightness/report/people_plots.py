@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from lightness._util.arrays import Array
 from lightness.analysis.retention import Parallel
-from lightness.arrays import Array
 from lightness.report.style import BLUE, COLOURS, GREY, INK, ORANGE, canvas, name_rows, room_for
 
 

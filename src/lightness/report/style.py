@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 
 INK, GREY, BLUE, ORANGE = "#1f2933", "#9aa5b1", "#2166ac", "#d95f02"
 COLOURS = (BLUE, ORANGE, "#1b9e77", "#7570b3", "#e7298a", "#a6761d", "#56b4e9", "#666666")

@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from lightness import published
+from lightness._util.errors import InputError, listing
 from lightness.data.loadings import read_by_illusion, read_loadings
-from lightness.errors import InputError, listing
 from lightness.scoring.fbm import Basis, Weighting
 from lightness.study import Study
 

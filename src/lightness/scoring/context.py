@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from lightness._util.arrays import Array
 from lightness.analysis.bootstrap import Bootstrap, in_canonical_order, interval
-from lightness.arrays import Array
 from lightness.scoring.fbm import Basis, Weighting, correctness, factor_weights
 
 _SPLITS = 200

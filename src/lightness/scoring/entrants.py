@@ -7,14 +7,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lightness.arrays import Array
-from lightness.errors import InputError, listing, suggestion
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError, listing, suggestion
+from lightness._util.user_code import load_function
 from lightness.models import MODEL_NAMES, Model, check_model
 from lightness.models.checker import run_model
 from lightness.models.interface import checked_output
 from lightness.models.saved_maps import SavedMaps
 from lightness.scoring.readings import DefaultReading, View, on_canvas
-from lightness.user_code import load_function
 
 Models: TypeAlias = str | Sequence[str] | Mapping[str, Model]
 

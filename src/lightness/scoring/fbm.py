@@ -6,8 +6,8 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from lightness.arrays import Array
-from lightness.errors import InputError
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError
 
 Weighting = Literal["paper", "clipped", "squared"]
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lightness import progress
-from lightness.arrays import Array, enlarge
-from lightness.errors import CannotRun
+from lightness._util import progress
+from lightness._util.arrays import Array, enlarge
+from lightness._util.errors import CannotRun
 from lightness.scoring.effects import Effect, effect_in
 from lightness.scoring.entrants import Entrant
 from lightness.scoring.readings import DefaultReading, View

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lightness.arrays import Array, Mask, enlarge
-from lightness.errors import InputError
+from lightness._util.arrays import Array, Mask, enlarge
+from lightness._util.errors import InputError
 from lightness.models import Model, get_model
 from lightness.stimuli import Stimulus
 from lightness.stimuli.stimulus import PAPER_GAMMA

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import ndimage
 
-from lightness import models, progress
-from lightness.arrays import Array, enlarge
-from lightness.errors import CannotRun, InputError
+from lightness import models
+from lightness._util import progress
+from lightness._util.arrays import Array, enlarge
+from lightness._util.errors import CannotRun, InputError
 from lightness.scoring.effects import effect_in
 from lightness.scoring.entrants import Entrant
 from lightness.scoring.readings import DefaultReading, View

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 from lightness.scoring.effects import by_model, predict
 from lightness.scoring.entrants import Entrant
 from lightness.scoring.fbm import Basis, correctness, score_table

@@ -1,15 +1,14 @@
 """Pictures and masks from the user's files."""
 
-import warnings
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from PIL import Image
 
-from lightness import limits
-from lightness.arrays import Array
-from lightness.errors import InputError
+from lightness._util import limits
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError, no_warnings
 from lightness.stimuli.stimulus import PAPER_GAMMA
 
 Levels = Literal["encoded", "linear"]
@@ -48,7 +47,7 @@ def read_pixels(path: Path) -> Array:
             array = np.load(path, mmap_mode="r")
             limits.require_at_most(array.size, limits.IMAGE_PIXELS, what)
             return np.array(array)
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+        with no_warnings(), Image.open(path) as image:
             limits.require_at_most(image.width * image.height, limits.IMAGE_PIXELS, what)
             if image.mode.startswith(("I", "F")):
                 return np.asarray(image)

@@ -7,7 +7,7 @@ lighter.
 
 import numpy as np
 
-from lightness.arrays import Array, Mask, enlarge
+from lightness._util.arrays import Array, Mask, enlarge
 from lightness.stimuli.stimulus import PAPER_GAMMA, Drawing
 from lightness.stimuli.stimupy_bridge import call_stimupy
 

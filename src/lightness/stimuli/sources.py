@@ -1,19 +1,20 @@
 """A ``[[stimuli]]`` entry of a study file, and the way from it to a checked ``Stimulus``."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from pydantic import Field, model_validator
+from typing_extensions import Self
 
-from lightness import limits
-from lightness.errors import InputError, suggestion
-from lightness.settings_file import Settings
+from lightness._util import limits
+from lightness._util.errors import InputError, suggestion
+from lightness._util.settings_file import Settings
+from lightness._util.user_code import load_function
 from lightness.stimuli.catalogue import CATALOGUE
 from lightness.stimuli.image_files import Levels, read_labels, read_luminance
 from lightness.stimuli.stimulus import Drawing, Role, Stimulus
 from lightness.stimuli.stimupy_bridge import call_stimupy
-from lightness.user_code import load_function
 
 # Far less than one grey code at any level, yet more than rounding error.
 EQUAL_WITHIN = 1e-6
@@ -39,6 +40,10 @@ class StimulusEntry(Settings):
     darker: int | None = Field(default=None, ge=1)
     width_deg: float | None = Field(default=None, gt=0, le=180)
     citation: str = ""
+    # One condition of a stimulus, from `vary` or from another lab's columns: the stimulus that it
+    # is a condition of, and the value of each variable.
+    condition_of: str | None = None
+    condition: dict[str, int | float | str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

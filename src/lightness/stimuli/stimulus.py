@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lightness.arrays import Array, Mask
+from lightness._util.arrays import Array, Mask
 
 Role = Literal["illusion", "control", "filler"]
 Target = Literal["lighter", "darker"]

@@ -10,7 +10,7 @@ import joblib
 import numpy as np
 from platformdirs import user_cache_path
 
-from lightness.errors import InputError
+from lightness._util.errors import InputError
 from lightness.stimuli.stimulus import Drawing
 
 MURRAY_WHITE_CD_M2 = 89.0  # his white paper, which the display's white stands in for

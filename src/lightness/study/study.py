@@ -1,27 +1,23 @@
 """A study: its settings, texts and stimuli."""
 
 import hashlib
-import json
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-import tomli_w
-
-from lightness.errors import InputError, suggestion
-from lightness.settings_file import read_toml, validated
+from lightness._util.errors import InputError, suggestion
+from lightness._util.settings_file import read_toml, validated
 from lightness.stimuli import Stimulus
 from lightness.stimuli.sources import StimulusEntry, build
 from lightness.stimuli.stimulus import Role
+from lightness.study.content_hash import content_hash
 from lightness.study.settings import StudySettings, Task
-from lightness.text import file_stem
+from lightness.study.texts import load_texts
 
 BUILTIN_STUDIES = ("kobayashi-shapiro-1", "kobayashi-shapiro-2", "murray-1", "murray-2")
 _BUILTIN = Path(__file__).with_name("builtin")
-_TEXTS = Path(__file__).with_name("texts.toml")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,18 +87,7 @@ class Study:
 
     @cached_property
     def content_hash(self) -> str:
-        """The pictures' hash, then one of all else that a participant sees or does."""
-        shown: dict[str, Any] = {
-            "task": True,
-            "session": True,
-            self.task: True,
-            "display": {"gamma"},
-            "online": {"screen_size", "gamma"},
-            "stimuli": {"__all__": {"name", "width_deg"}},
-        }
-        content = [self.settings.model_dump(mode="json", include=shown), self.texts]
-        rest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:6]
-        return f"{self.picture_hash}-{rest}"
+        return content_hash(self)
 
     def restricted(self, names: Iterable[str]) -> "Study":
         """The same study with only these stimuli."""
@@ -128,53 +113,5 @@ def load_study(source: StudyLike) -> Study:
             + suggestion(str(source), BUILTIN_STUDIES)
         )
     settings = validated(StudySettings, read_toml(path), path)
-    texts = read_toml(_TEXTS)
-    if settings.texts:
-        texts_path = path.parent / settings.texts
-        for key, text in read_toml(texts_path).items():
-            if key not in texts:
-                raise InputError(f"{texts_path}: unknown key {key!r}. {suggestion(key, texts)}")
-            if not isinstance(text, str):
-                raise InputError(f"{texts_path}: {key} must be text in quotes.")
-            texts[key] = text
+    texts = load_texts(path.parent / settings.texts if settings.texts else None)
     return Study(settings, texts, path)
-
-
-def new_study(folder: str | Path, source: StudyLike = BUILTIN_STUDIES[0]) -> Path:
-    """Start a study folder from another study, and return its ``study.toml``."""
-    folder, study = Path(folder), load_study(source)
-    name = file_stem(folder.resolve().name)
-    if name in BUILTIN_STUDIES:
-        raise InputError(f"{name} is a built-in study's name. Give the folder another.")
-    if study.path is not None and study.path.parent == _BUILTIN:  # keep the comments
-        heading = f'name = "{name}"\ntexts = "texts.toml"'
-        text = re.sub(r"(?m)^name = .*", heading, study.path.read_text("utf-8"), count=1)
-        files = {"study.toml": text.encode(), "texts.toml": _TEXTS.read_bytes()}
-    else:
-        settings, files = _with_own_files(study)
-        files["study.toml"] = tomli_w.dumps(settings | {"name": name}).encode()
-    for file in files:
-        if (folder / file).exists():
-            raise InputError(f"{folder / file} exists already. Choose a new folder.")
-    for file, content in files.items():
-        (folder / file).parent.mkdir(parents=True, exist_ok=True)
-        (folder / file).write_bytes(content)
-    return folder / "study.toml"
-
-
-def _with_own_files(study: Study) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The settings of a user's study, pointing at copies of the files that it needs."""
-    settings = study.settings.model_dump(exclude_unset=True, exclude_none=True)
-    settings["texts"] = "texts.toml"
-    settings.get("display", {}).pop("profile", None)  # it belongs to one lab's screen
-    files = {"texts.toml": tomli_w.dumps(study.texts, multiline_strings=True).encode()}
-    for entry in settings["stimuli"]:
-        for key in {"image", "mask", "function"} & entry.keys():
-            file = entry[key].rpartition(":")[0] if key == "function" else entry[key]
-            content = (study.folder / file).read_bytes()
-            copy = f"stimuli/{Path(file).name}"
-            if files.get(copy, content) != content:
-                copy = f"stimuli/{len(files)}-{Path(file).name}"
-            files[copy] = content
-            entry[key] = copy + entry[key].removeprefix(file)
-    return settings, files

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from lightness.arrays import Array
-from lightness.errors import CannotRun, InputError
+from lightness._util.arrays import Array
+from lightness._util.errors import CannotRun, InputError
+from lightness._util.threads import thread_map
 from lightness.models.interface import checked_image, lit
 from lightness.models.mir.energy import Energy, Interpretation, Weights
-from lightness.threads import thread_map
 
 MOST_CELLS = 32 * 32
 

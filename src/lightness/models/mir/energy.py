@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from lightness.arrays import Array, Mask
-from lightness.errors import InputError
+from lightness._util.arrays import Array, Mask
+from lightness._util.errors import InputError
 
 LN10 = np.log(10)
 

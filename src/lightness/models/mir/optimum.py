@@ -7,12 +7,12 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import solveh_banded
 
-from lightness.arrays import Array
-from lightness.errors import CannotRun, InputError
+from lightness._util.arrays import Array
+from lightness._util.errors import CannotRun, InputError
+from lightness._util.threads import one_blas_thread
 from lightness.models.interface import checked_image, lit
 from lightness.models.mir.energy import Energy, Interpretation, Weights
 from lightness.models.mir.working_grid import expand, shrink
-from lightness.threads import one_blas_thread
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 
 
 def _either_side(count: int, of: int) -> tuple[Array, Array, Array]:

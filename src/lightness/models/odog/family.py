@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lightness.arrays import Array
-from lightness.errors import InputError, suggestion
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError, suggestion
+from lightness._util.threads import thread_map
 from lightness.models.interface import checked_image
 from lightness.models.odog.filters import SCALES, Responses, filter_bank
 from lightness.models.odog.grids import Grid, to_pixels, window
-from lightness.threads import thread_map
 
 _ORIENTATIONS = range(6)
 _INSIDE_ROOT = 1e-6

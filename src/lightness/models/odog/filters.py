@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 from scipy import fft
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
+from lightness._util.threads import thread_map
 from lightness.models.odog.grids import Grid, coarsest_step, gaussian
-from lightness.threads import thread_map
 
 ANGLES = np.radians([0, 30, 60, 90, 120, 150])
 SCALES = np.arange(7)

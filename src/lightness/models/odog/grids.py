@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 
 _BLOCK = 64
 

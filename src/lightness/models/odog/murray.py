@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import fft
 
-from lightness.arrays import Array
+from lightness._util.arrays import Array
 from lightness.models.interface import checked_image
 from lightness.models.odog.filters import ANGLES, SCALES
 

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of lightness: errors, limits, progress, text and safe writing."""

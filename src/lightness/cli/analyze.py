@@ -1,0 +1,56 @@
+"""``lightness analyze``"""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+import lightness
+from lightness.cli import options as o
+
+
+def analyze(
+    paths: o.DataPaths,
+    study: o.StudyOption = None,
+    out: o.Out = Path("lightness-results"),
+    factors: Annotated[
+        int | None, typer.Option(help="By default parallel analysis decides. 0 skips the factors.")
+    ] = None,
+    rotation: Annotated[
+        Literal["varimax", "oblimin"], typer.Option(help="How to rotate the factors.")
+    ] = "varimax",
+    bootstrap: Annotated[int, typer.Option(help="Draws for the intervals; 0 for none.")] = 1000,
+    models: o.Models = None,
+    weights: o.Weights = "paper",
+    as_published: o.AsPublished = False,
+    exclusions: Annotated[bool, typer.Option(help="Apply the SD and filler rules.")] = True,
+    repeats: o.Repeats = "first",
+    ignore: Annotated[
+        str, typer.Option(metavar="A,B", help="Stimuli or columns to leave out.")
+    ] = "",
+    columns: o.Columns = None,
+    seed: o.Seed = 0,
+    workers: o.Workers = None,
+) -> None:
+    """From trial files or a wide table to tables, scores and a report."""
+    result = lightness.analyze(
+        paths,
+        study,
+        out,
+        models=models,
+        columns=columns,
+        factors=factors,
+        rotation=rotation,
+        bootstrap=bootstrap,
+        weights=weights,
+        as_published=as_published,
+        exclusions=exclusions,
+        repeats=repeats,
+        ignore=[name.strip() for name in ignore.split(",") if name.strip()],
+        seed=seed,
+        workers=workers,
+    )
+    for problem in result.data.problems:
+        print(f"Warning: {problem}", file=sys.stderr)
+    o.summarise(out)

@@ -1,0 +1,27 @@
+"""``lightness share``"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import lightness
+from lightness.cli import options as o
+
+
+def share(
+    paths: o.DataPaths,
+    study: o.StudyOption = None,
+    out: o.Out = Path("lightness-shared"),
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, beside the shared folder.")
+    ] = None,
+    columns: o.Columns = None,
+    repeats: o.Repeats = "first",
+) -> None:
+    """Write a de-identified Psych-DS data set."""
+    shared = lightness.share(paths, study, out, key=key, columns=columns, repeats=repeats)
+    print(
+        f"{shared.people} people's sessions are in {shared.folder}.\nKeep this private: "
+        f"{shared.key}"
+    )

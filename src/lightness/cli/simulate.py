@@ -1,0 +1,20 @@
+"""``lightness simulate``"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import lightness
+from lightness.cli import options as o
+
+
+def simulate(
+    study: o.StudyArgument,
+    participants: Annotated[int, typer.Option(help="How many observers.")] = 270,
+    out: o.Out = Path("lightness-simulated"),
+    seed: o.Seed = 0,
+) -> None:
+    """Write trial files for simulated observers."""
+    simulation = lightness.simulate(study, participants, out, seed)
+    print(f"{len(simulation.files)} simulated sessions are in {out}.\n{simulation.origin}")

@@ -1,0 +1,1 @@
+"""One module a command: read the input, compute, and write the files."""

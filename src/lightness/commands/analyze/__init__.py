@@ -1,0 +1,1 @@
+"""``analyze``, with its options, its steps and its result."""

@@ -1,0 +1,74 @@
+"""Do the findings survive other reasonable choices?"""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from lightness._util.errors import InputError
+from lightness.analysis.correlation import factorable_correlations
+from lightness.analysis.factors import FactorSolution, factor_analysis
+from lightness.analysis.magnitudes import exclude
+from lightness.analysis.retention import Parallel, factor_eigenvalues, null_thresholds, retained
+from lightness.analysis.rotation import Rotation, match_factors
+from lightness.commands.analyze.options import Options
+from lightness.scoring.fbm import correctness, factor_weights
+from lightness.study import Study
+
+
+def sensitivity(
+    everyone: pd.DataFrame,
+    kept: pd.DataFrame,
+    reported: FactorSolution,
+    parallel: Parallel,
+    effects: pd.DataFrame | None,
+    study: Study,
+    options: Options,
+) -> pd.DataFrame:
+    """One row a choice. ``congruence`` is the lowest among the factors matched to those reported,
+    and models are ordered by their mean FBM score."""
+    illusions, k, rotation = everyone[kept.columns], reported.loadings.shape[1], reported.rotation
+    other: Rotation = "oblimin" if rotation == "varimax" else "varimax"
+    opposite = illusions if options.exclusions else illusions[exclude(everyone, study)[0]]
+    variants = {
+        "as reported": (kept, k, rotation),
+        "no exclusions" if options.exclusions else "with exclusions": (opposite, k, rotation),
+        "filler rule first": (illusions[exclude(everyone, study, "filler first")[0]], k, rotation),
+        other: (kept, k, other),
+        "one factor fewer": (kept, k - 1, rotation),
+        "one factor more": (kept, k + 1, rotation),
+    }
+    if not study.names("filler"):
+        del variants["filler rule first"]
+
+    @cache
+    def thresholds(people: int) -> np.ndarray:
+        if people == len(kept):
+            return parallel.thresholds
+        return null_thresholds(people, kept.shape[1], parallel.draws, options.seed, options.workers)
+
+    rows = []
+    for name, (table, factors, turn) in variants.items():
+        row = {"choice": name, "people": len(table), "factors": factors}
+        try:
+            solution = factor_analysis(table, factors, turn)
+        except InputError:
+            rows.append(row | {"note": "cannot be fitted"})
+            continue
+        eigenvalues = factor_eigenvalues(factorable_correlations(table)[None])[0]
+        loadings = solution.loadings.to_numpy()
+        row["parallel_analysis"] = int(retained(eigenvalues, thresholds(len(table))))
+        row["congruence"] = abs(match_factors(reported.loadings.to_numpy(), loadings)[2]).min()
+        if effects is not None:
+            right = correctness(
+                effects.loc[kept.columns].to_numpy().T, np.sign(table.mean().to_numpy())
+            )
+            mean = (right @ factor_weights(loadings, options.weights)).mean(axis=1)
+            row["model_order"] = _order(pd.Series(mean, effects.columns))
+        rows.append(row | {"note": "Heywood case" if solution.heywood else ""})
+    return pd.DataFrame(rows).set_index("choice").astype({"parallel_analysis": "Int64"})
+
+
+def _order(scores: pd.Series) -> str:
+    tiers = scores.groupby(-scores.round(9))
+    return " > ".join(" = ".join(tier.index) for _, tier in tiers)

@@ -1,1 +1,0 @@
-"""One function for each command: read the input, compute, and write the files."""

@@ -1,1 +1,0 @@
-"""Whole computations, which join the analysis, the models and the simulator."""

@@ -1,0 +1,1 @@
+"""What a participant is asked to do. Each task is a folder."""

@@ -1,0 +1,1 @@
+"""Match a patch to a target (Kobayashi & Shapiro 2025)."""

@@ -1,0 +1,1 @@
+"""Say which target is lighter, or which figure is stronger (Murray 2020)."""

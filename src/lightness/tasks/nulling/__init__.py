@@ -1,0 +1,1 @@
+"""Offset the targets until they look equal: the point of subjective equality."""
