@@ -135,7 +135,7 @@ def parse_table(content: bytes, source: str) -> Table:
     limits.require_at_most(breaks, limits.ROWS, f"{source}, number of rows")
 
     try:
-        separator = next((s for s in "\t;|" if s in text and _separates(s, text)), ",")
+        separator = next((s for s in "\t;| " if s in text and _separates(s, text)), ",")
         rows = list(_split(text, separator))
     except csv.Error as error:
         raise InputError(f"{source} is not a CSV file: {error}.") from None
@@ -148,11 +148,13 @@ def _split(text: str, separator: str) -> Iterable[list[str]]:
 
 def _separates(separator: str, text: str) -> bool:
     """Commas may be decimal marks, so the header decides: it must split better at this."""
+    if separator == " " and "," in text.lstrip()[:2000].partition("\n")[0]:
+        return False
     top = [row for row in islice(_split(text, separator), _HEADER_WITHIN) if _trimmed(row)]
     at = _header_row(top)
     if at is None or 2 * sum(len(row) > 1 for row in top[at:]) <= len(top[at:]):
         return False
-    return "".join(top[at]).count(",") < len(top[at])
+    return "".join(top[at]).count(",") < (1 if separator == " " else len(top[at]))
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -36,3 +36,24 @@ CATALOGUE: dict[str, Callable[[], Drawing]] = {
     **{f"murray/{name}": partial(_murray, name) for name in _MURRAY.split()},
     **{f"redrawn/{figure.__name__}": figure for figure in redrawn.FIGURES},
 }
+
+
+# stimupy's label order varies. In its other Robinson figures, and in all of Murray's, label 2 is the
+# target that the papers expect to look lighter. The control WE_howe is oriented like WE_anderson.
+_ROBINSON_LIGHTER_IS_1 = [
+    "WE_thick",
+    "WE_thin_wide",
+    "WE_dual",
+    "WE_zigzag",
+    "sbc_large",
+    "sbc_small",
+    "benary_cross",
+    "bullseye_thin",
+    "bullseye_thick",
+]
+
+
+def usual_lighter_label(builtin: str) -> int:
+    """The label of the target that should look lighter in a built-in figure."""
+    source, _, name = builtin.partition("/")
+    return 1 if source == "redrawn" or name in _ROBINSON_LIGHTER_IS_1 else 2

@@ -1,5 +1,6 @@
 """A ``[[stimuli]]`` entry of a study file, and the way from it to a checked ``Stimulus``."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from lightness._util import limits
 from lightness._util.errors import InputError, suggestion
 from lightness._util.settings_file import Settings
 from lightness._util.user_code import load_function
-from lightness.stimuli.catalogue import CATALOGUE
+from lightness.stimuli.catalogue import CATALOGUE, usual_lighter_label
 from lightness.stimuli.image_files import Levels, read_labels, read_luminance
 from lightness.stimuli.stimulus import Drawing, Role, Stimulus
 from lightness.stimuli.stimupy_bridge import call_stimupy
@@ -26,7 +27,7 @@ class StimulusEntry(Settings):
     An entry with none serves to analyse data from an experiment that was run elsewhere.
     """
 
-    name: str = Field(min_length=1, max_length=80)
+    name: str = Field(min_length=1, max_length=160)
     role: Role = "illusion"
     group: str | None = None
     builtin: str | None = None
@@ -36,7 +37,8 @@ class StimulusEntry(Settings):
     stimupy: str | None = None
     function: str | None = None
     arguments: dict[str, Any] = Field(default_factory=dict)
-    lighter: int = Field(default=1, ge=1)
+    vary: dict[str, Any] = Field(default_factory=dict)
+    lighter: int | None = Field(default=None, ge=1)
     darker: int | None = Field(default=None, ge=1)
     width_deg: float | None = Field(default=None, gt=0, le=180)
     citation: str = ""
@@ -53,15 +55,23 @@ class StimulusEntry(Settings):
             raise ValueError("image and mask go together")
         if self.builtin and self.builtin not in CATALOGUE:
             raise ValueError(f"builtin {self.builtin!r}? {suggestion(self.builtin, CATALOGUE)}")
-        if self.lighter == self.darker_label:
+        if self.vary and not (self.stimupy or self.function):
+            raise ValueError("vary changes arguments, so it needs a stimupy or function key")
+        if self.lighter_label == self.darker_label:
             raise ValueError("lighter and darker must be different labels")
         if self.name != self.name.strip() or not self.name.isprintable():
             raise ValueError("name must be one line, with no space at either end")
         return self
 
     @property
+    def lighter_label(self) -> int:
+        """Unless the entry says otherwise, a built-in figure's own direction, or else label 1."""
+        usual = usual_lighter_label(self.builtin) if self.builtin else 1
+        return self.lighter or (_other_label(usual) if self.darker == usual else usual)
+
+    @property
     def darker_label(self) -> int:
-        return self.darker or (2 if self.lighter == 1 else 1)
+        return self.darker or _other_label(self.lighter_label)
 
     @property
     def has_picture(self) -> bool:
@@ -72,6 +82,19 @@ class StimulusEntry(Settings):
         return (self.builtin or "").startswith("redrawn/")
 
 
+def _other_label(label: int) -> int:
+    return 2 if label == 1 else 1
+
+
+def condition_label(stimulus: str, condition: Mapping[str, int | float | str]) -> str:
+    """The name of one condition of a stimulus, such as ``White (bar_deg=0.5, contrast=0.1)``."""
+    values = ", ".join(
+        f"{variable}={value}" if isinstance(value, str) else f"{variable}={value + 0:.12g}"
+        for variable, value in condition.items()
+    )
+    return f"{stimulus} ({values})" if stimulus and values else stimulus or values
+
+
 def build(entry: StimulusEntry, folder: Path) -> Stimulus:
     """Draw the entry, whose paths start from ``folder``, and refuse a picture that is unfit."""
     try:
@@ -80,7 +103,7 @@ def build(entry: StimulusEntry, folder: Path) -> Stimulus:
         stimulus = Stimulus(
             entry.name,
             np.clip(drawing.luminance, 0, 1),
-            drawing.labels == entry.lighter,
+            drawing.labels == entry.lighter_label,
             drawing.labels == entry.darker_label,
             entry.width_deg or drawing.width_deg,
             entry.role,
@@ -130,7 +153,10 @@ def _check_picture(drawing: Drawing) -> None:
 
 
 def _check_targets(stimulus: Stimulus, entry: StimulusEntry) -> None:
-    for label, mask in ((entry.lighter, stimulus.lighter), (entry.darker_label, stimulus.darker)):
+    for label, mask in (
+        (entry.lighter_label, stimulus.lighter),
+        (entry.darker_label, stimulus.darker),
+    ):
         if not mask.any():
             raise InputError(f"the mask has no label {label}. It must mark two targets.")
     lighter, darker = stimulus.luminance[stimulus.lighter], stimulus.luminance[stimulus.darker]

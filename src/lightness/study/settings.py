@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 from typing_extensions import Self
 
-from lightness._util import limits
 from lightness._util.errors import suggestion
 from lightness._util.settings_file import Settings
 from lightness._util.text import name_key
+from lightness.stimuli.conditions import expand
 from lightness.stimuli.sources import StimulusEntry
 from lightness.study.analysis_settings import AnalysisSettings, ColumnMap
 from lightness.study.online_settings import OnlineSettings
@@ -44,7 +44,12 @@ class StudySettings(Settings):
     scoring: ScoringSettings = ScoringSettings()
     online: OnlineSettings = OnlineSettings()
     columns: ColumnMap = ColumnMap()
-    stimuli: tuple[StimulusEntry, ...] = Field(min_length=1, max_length=limits.ILLUSIONS)
+    stimuli: tuple[StimulusEntry, ...] = Field(min_length=1)
+
+    @field_validator("stimuli")
+    @classmethod
+    def _one_entry_a_picture(cls, entries: tuple[StimulusEntry, ...]) -> tuple[StimulusEntry, ...]:
+        return expand(entries)
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from lightness._util.errors import InputError, suggestion
 from lightness._util.settings_file import read_toml, validated
@@ -15,6 +15,9 @@ from lightness.stimuli.stimulus import Role
 from lightness.study.content_hash import content_hash
 from lightness.study.settings import StudySettings, Task
 from lightness.study.texts import load_texts
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 BUILTIN_STUDIES = ("kobayashi-shapiro-1", "kobayashi-shapiro-2", "murray-1", "murray-2")
 _BUILTIN = Path(__file__).with_name("builtin")
@@ -56,6 +59,20 @@ class Study:
         entries = self.settings.stimuli
         return {e.name: e.group for e in entries if e.group and e.role == "illusion"}
 
+    @property
+    def conditions(self) -> "pd.DataFrame":
+        """One row an entry, indexed by its name: its ``stimulus``, and one column a variable.
+
+        An entry that is not a condition is its own stimulus, and its variables are empty.
+        """
+        import pandas as pd
+
+        rows = [
+            {"stimulus": entry.condition_of or name, **entry.condition}
+            for name, entry in self.entries.items()
+        ]
+        return pd.DataFrame(rows, pd.Index(list(self.entries), name="illusion"))
+
     def label(self, name: str) -> str:
         """A stimulus's name as tables and plots show it."""
         return f"{name} (redrawn)" if name in self.entries and self.entries[name].redrawn else name
@@ -74,11 +91,33 @@ class Study:
     @cached_property
     def picture_hash(self) -> str:
         """Changes with a stimulus's name, its pixels, or which of its targets is "lighter"."""
+        return self._hash_of_pictures(self.entries)
+
+    def reversed_in(self, picture_hash: str) -> list[str] | None:
+        """The stimuli whose targets have swapped names in a session with this ``picture_hash``.
+
+        Format version 1 called label 1 "lighter" in every built-in figure without a ``lighter``
+        key. None means that the session did not show this study's pictures.
+        """
+        if picture_hash == self.picture_hash:
+            return []
+        swapped = {
+            name: entry.model_copy(update={"lighter": 1})
+            for name, entry in self.entries.items()
+            if entry.builtin
+            and (entry.lighter, entry.darker, entry.lighter_label) == (None, None, 2)
+        }
+        if swapped and picture_hash == self._hash_of_pictures(self.entries | swapped):
+            return list(swapped)
+        return None
+
+    def _hash_of_pictures(self, entries: dict[str, StimulusEntry]) -> str:
         digest = hashlib.sha256()
-        for name, entry in sorted(self.entries.items()):
+        for name, entry in sorted(entries.items()):
             digest.update(name.encode())
             if entry.builtin:  # built-in pictures never change, so they need not be drawn
-                digest.update(f"{entry.builtin} {entry.lighter} {entry.darker_label}".encode())
+                labels = f"{entry.lighter_label} {entry.darker_label}"
+                digest.update(f"{entry.builtin} {labels}".encode())
             elif entry.has_picture:
                 stimulus = self.stimulus(name)
                 for array in (stimulus.luminance.round(6), stimulus.lighter, stimulus.darker):
