@@ -2,6 +2,6 @@
 
 from lightness.models.checker import check_model
 from lightness.models.interface import Model
-from lightness.models.registry import MODEL_NAMES, get_model
+from lightness.models.registry import MODEL_NAMES, VARIANT_NAMES, get_model
 
-__all__ = ["MODEL_NAMES", "Model", "check_model", "get_model"]
+__all__ = ["MODEL_NAMES", "VARIANT_NAMES", "Model", "check_model", "get_model"]

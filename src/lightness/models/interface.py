@@ -43,6 +43,12 @@ def checked_output(output: Any, shape: tuple[int, ...], who: str) -> Array:
     return result.astype(float, copy=False)
 
 
+def is_uniform(image: Array) -> bool:
+    """Whether it varies by no more than rounding error, which normalising would blow up."""
+    lowest, highest = image.min(), image.max()
+    return bool(highest - lowest <= 1e-12 * max(highest, -lowest))
+
+
 def lit(image: Array, black_level: float) -> Array:
     """The image with black raised to a fraction of its maximum, for models that take logarithms."""
     if image.min() < 0 or image.max() == 0:
