@@ -5,13 +5,13 @@ from typing import Literal
 from pydantic import Field, model_validator
 from typing_extensions import Self
 
-from lightness._util.settings_file import Fraction, Settings, Size
+from lightness._util.settings_file import Fraction, Size
+from lightness.tasks.settings import TaskSettings
 
 
-class AdjustmentSettings(Settings):
+class AdjustmentSettings(TaskSettings):
     """Sizes are fractions of the screen's height. Ranges are encoded levels, as in the paper."""
 
-    image_height: Size = 0.8
     patch_size: Size = 0.04
     checker_size: Size = 0.10
     patch_offset: Size = 0.5
@@ -19,7 +19,6 @@ class AdjustmentSettings(Settings):
     start: tuple[Fraction, Fraction] = (0.58, 0.85)
     step: float = Field(default=0.01, ge=0.0005, le=0.2)  # luminance; the paper does not state it
     rotations: tuple[Literal[0, 180], ...] = Field(default=(0, 180), min_length=1)
-    repetitions: int = Field(default=1, ge=1, le=50)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
