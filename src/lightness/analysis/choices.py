@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr
+from scipy.special import bdtr, betaincinv
 
-from lightness.analysis.descriptives import t_tests
+from lightness.analysis.descriptives import direction, t_tests
 from lightness.data.sessions import Session
 from lightness.study import Study
 from lightness.study.settings import condition_name
@@ -39,18 +39,28 @@ def analyse_choices(sessions: Sequence[Session], study: Study) -> Choices:
     pairs = [condition_name(*p) for p in study.settings.forced_choice.pairs if set(p) <= shown]
     by_person = trials.pivot_table("expected", "participant", "condition")[study.names() + pairs]
     left = trials.groupby("participant")[["left"]].mean()
-    return Choices(by_person, _against_chance(by_person), _against_chance(left).iloc[0])
+    return summarise_choices(by_person, left["left"])
 
 
-def _against_chance(shares: pd.DataFrame) -> pd.DataFrame:
+def summarise_choices(by_person: pd.DataFrame, left: pd.Series) -> Choices:
+    """``by_person`` has each person's share of expected answers, and ``left`` that of "left"."""
+    return Choices(by_person, against_chance(by_person), against_chance(left.to_frame()).iloc[0])
+
+
+def against_chance(shares: pd.DataFrame) -> pd.DataFrame:
+    """For each column of people's shares: the mean, its 95% interval, and tests against 0.5.
+
+    The interval is Clopper & Pearson's, with each observer counted as one answer. No share can vary
+    more than a single answer does, so it holds however alike one observer's answers are. It also
+    exists when all observers agree, where a t-test does not.
+    """
     table = t_tests(shares, against=0.5).rename(columns={"mean": "proportion"})
-    n, share = table["n"], table["proportion"]
-    # When all observers agree there is no variance and so no t. The chance that n of n agree gives
-    # an exact interval instead, and the sign test needs no variance at all.
-    unanimous, reach = table["t"].isna(), 1 - 0.025 ** (1 / n)
-    table["low"] = table["low"].mask(unanimous, share * (1 - reach)).clip(lower=0)
-    table["high"] = table["high"].mask(unanimous, share + (1 - share) * reach).clip(upper=1)
-    above, decided = (shares > 0.5).sum(), (shares != 0.5).sum()
-    table["sign_p"] = np.minimum(2 * bdtr(np.minimum(above, decided - above), decided, 0.5), 1)
-    columns = ["proportion", "low", "high", "n", "t", "p", "sign_p"]
+    expected = shares.sum()
+    other = table["n"] - expected
+    table["low"] = betaincinv(expected, other + 1, 0.025).mask(expected == 0, 0.0)
+    table["high"] = betaincinv(expected + 1, other, 0.975).mask(other == 0, 1.0)
+    table["direction"] = direction(table["low"], table["high"], against=0.5)
+    above, below = (shares > 0.5).sum(), (shares < 0.5).sum()
+    table["sign_p"] = np.minimum(2 * bdtr(np.minimum(above, below), above + below, 0.5), 1)
+    columns = ["proportion", "low", "high", "n", "t", "p", "sign_p", "direction", "df"]
     return table[columns].rename_axis("condition")

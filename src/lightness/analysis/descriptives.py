@@ -1,51 +1,104 @@
 """Each illusion's mean, its test against zero, and its reliability."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy.special import fdtri, stdtr, stdtrit
 
 from lightness._util.arrays import Array
 
+_ROUNDING_ERROR = 1e-12  # relative to the values
+
+# Why an ICC is left empty.
+ONE_ROTATION = "it needs each magnitude in two rotations"
+TOO_FEW_PEOPLE = "it needs three people with every rotation"
+NO_VARIANCE = "everyone has the same magnitude"
+NO_RELIABLE_VARIANCE = "people differ less from each other than from themselves"
+
+
+class Reliability(NamedTuple):
+    """``low`` alone is missing where the interval has no lower end."""
+
+    icc: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    note: str = ""  # why there is no ICC
+
 
 def t_tests(table: pd.DataFrame, against: float = 0.0) -> pd.DataFrame:
-    """For each column: mean, SD, a two-sided one-sample t-test and the mean's 95% interval."""
+    """For each column: a two-sided one-sample t-test, the mean's 95% interval and Cohen's d.
+
+    A column without variance has no t, p or d.
+    """
     n, mean, sd = table.count(), table.mean(), table.std()
-    error = sd / np.sqrt(n)
-    t = (mean - against) / error.where(error > 1e-12 * mean.abs())
-    margin = stdtrit(n - 1, 0.975) * error
-    p = 2 * stdtr(n - 1, -t.abs())
-    columns = {"mean": mean, "sd": sd, "t": t, "p": p, "n": n}
-    return pd.DataFrame(columns | {"low": mean - margin, "high": mean + margin})
+    df = (n - 1).clip(lower=0)
+    cohen_d = (mean - against) / sd.where(sd > _ROUNDING_ERROR * mean.abs())
+    t = cohen_d * np.sqrt(n)
+    margin = stdtrit(df, 0.975) * sd / np.sqrt(n)
+    columns = {"mean": mean, "sd": sd, "t": t, "p": 2 * stdtr(df, -t.abs()), "n": n}
+    columns |= {"low": mean - margin, "high": mean + margin, "df": df, "cohen_d": cohen_d}
+    return pd.DataFrame(columns)
 
 
-def icc_2k(ratings: Array) -> tuple[float, float, float]:
-    """Shrout & Fleiss's (1979) ICC(2,k) of people x measurements, with its 95% interval."""
+def direction(low: pd.Series, high: pd.Series, against: float = 0.0) -> pd.Series:
+    """1 or -1 where an interval lies wholly above or below ``against``, and otherwise 0."""
+    above, below = low > against + _ROUNDING_ERROR, high < against - _ROUNDING_ERROR
+    return above.astype(int) - below.astype(int)
+
+
+def icc_2k(ratings: Array) -> Reliability:
+    """Shrout & Fleiss's (1979) ICC(2,k) of people x measurements, with its 95% interval.
+
+    Its denominator estimates the variance of people's means. When people hardly differ, that
+    estimate nears zero or passes it, and the formula gives numbers such as -30 or 547.
+    """
     ratings = ratings[~np.isnan(ratings).any(axis=1)]
     n, k = ratings.shape
-    if n < 3 or k < 2:
-        return np.nan, np.nan, np.nan
+    if k < 2:
+        return Reliability(note=ONE_ROTATION)
+    if n < 3:
+        return Reliability(note=TOO_FEW_PEOPLE)
     rows, columns = ratings.mean(axis=1, keepdims=True), ratings.mean(axis=0)
+    if rows.std() <= _ROUNDING_ERROR * abs(ratings).max():
+        return Reliability(note=NO_VARIANCE)
     between_people, between_columns = k * rows.var(ddof=1), n * columns.var(ddof=1)
     error = ((ratings - rows - columns + ratings.mean()) ** 2).sum() / ((n - 1) * (k - 1))
 
     def icc(scale: float) -> float:
         people = scale * between_people
-        return float((people - error) / (people + (between_columns - error) / n))
+        variance = people + (between_columns - error) / n
+        return float((people - error) / variance) if variance > 0 else np.nan
 
-    with np.errstate(invalid="ignore", divide="ignore"):
+    estimate = icc(1)
+    if not estimate >= -1:
+        return Reliability(note=NO_RELIABLE_VARIANCE)
+    with np.errstate(all="ignore"):
         single = (between_people - error) / (
             between_people + (k - 1) * error + k * (between_columns - error) / n
         )
         a, b = k * single * between_columns, (n * (1 + (k - 1) * single) - k * single) * error
         df = (a + b) ** 2 / (a**2 / (k - 1) + b**2 / ((n - 1) * (k - 1)))  # Satterthwaite
-        return icc(1), icc(1 / fdtri(n - 1, df, 0.975)), icc(fdtri(df, n - 1, 0.975))
+        low, high = icc(1 / fdtri(n - 1, df, 0.975)), icc(fdtri(df, n - 1, 0.975))
+    # With next to no degrees of freedom the approximation fails, and misses its own estimate.
+    return Reliability(estimate, low, high) if high >= estimate else Reliability(estimate)
 
 
-def summarise(table: pd.DataFrame, by_rotation: Array | None) -> pd.DataFrame:
-    """The paper's Table 2. ``by_rotation`` is people x illusions x rotations."""
+def summarise(
+    table: pd.DataFrame, by_rotation: Array | None, illusions: Collection[str] | None = None
+) -> pd.DataFrame:
+    """Kobayashi & Shapiro's Table 2. ``by_rotation`` is people x columns x rotations.
+
+    Only ``illusions``, by default all columns, can be reversed: a control has no direction to keep.
+    """
     summary = t_tests(table).rename_axis("illusion")
-    summary[["icc", "icc_low", "icc_high"]] = (
-        np.nan if by_rotation is None else [icc_2k(x) for x in by_rotation.swapaxes(0, 1)]
-    )
-    first = ["mean", "sd", "t", "p", "icc"]
-    return summary[first + [name for name in summary if name not in first]]
+    if by_rotation is None:
+        by_rotation = table.to_numpy(float)[:, :, None]
+    reliability = pd.DataFrame(map(icc_2k, by_rotation.swapaxes(0, 1)), summary.index)
+    summary[["icc", "icc_low", "icc_high", "icc_note"]] = reliability
+    summary["direction"] = direction(summary["low"], summary["high"])
+    is_illusion = summary.index.isin(table.columns if illusions is None else illusions)
+    summary["reversed"] = (summary["direction"] < 0) & is_illusion
+    first = ["mean", "sd", "t", "p", "icc", "n", "low", "high", "icc_low", "icc_high", "reversed"]
+    return summary[[*first, "direction", "df", "cohen_d", "icc_note"]]

@@ -1,17 +1,27 @@
-"""A report as sections of text, tables and plots; and its tables as people read them."""
+"""A report as sections of text, tables and plots; and its numbers as people read them."""
 
-from collections.abc import Callable, Mapping
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from numpy.typing import ArrayLike
+
+SIMULATED = "Simulated data"
 
 _HEADINGS = {
     "sd": "SD",
+    "se": "SE",
     "t": "t",
+    "df": "df",
     "p": "p",
+    "r": "r",
     "n": "n",
     "icc": "ICC",
     "tau": "τ",
@@ -22,7 +32,7 @@ _HEADINGS = {
     "sign_p": "p (sign)",
     "of": "of",
 }
-_P_VALUES = ("p", "tau_p", "sign_p")
+_ROUNDING_ERROR = 1e-12
 
 
 @dataclass
@@ -38,6 +48,11 @@ class Table:
     shown: pd.DataFrame | None = None
     shades: pd.DataFrame | None = None
     is_published: bool = False  # a paper's own numbers, which are never simulated
+
+    @property
+    def name_columns(self) -> int:
+        """How many columns name a row."""
+        return (self.data if self.shown is None else self.shown).index.nlevels
 
 
 @dataclass
@@ -56,8 +71,11 @@ class Section:
 
 @dataclass
 class Document:
-    """``record`` is what results.json holds besides the tables. ``private`` tables name people, so
-    they are written as CSV alone."""
+    """``record`` is what results.json holds besides the tables.
+
+    ``private`` tables name people, so they are written as CSV alone, without their index, and git
+    ignores them. A blank line in ``methods`` starts a paragraph.
+    """
 
     title: str
     subtitle: str
@@ -73,23 +91,56 @@ class Document:
 
     @property
     def tables(self) -> list[Table]:
-        return [
-            part for section in self.sections for part in section.parts if isinstance(part, Table)
-        ]
+        return [part for part in self._parts() if isinstance(part, Table)]
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [part for part in self._parts() if isinstance(part, Plot)]
+
+    @property
+    def stamp(self) -> str:
+        """What is written on every plot."""
+        return SIMULATED if self.simulated else ""
+
+    def is_simulated(self, part: Table | Plot) -> bool:
+        return self.simulated and not (isinstance(part, Table) and part.is_published)
+
+    def caption(self, part: Table | Plot) -> str:
+        return f"{SIMULATED}. {part.caption}" if self.is_simulated(part) else part.caption
+
+    def _parts(self) -> list[str | Table | Plot]:
+        return [part for section in self.sections for part in section.parts]
 
 
 def number(value: Any, digits: int = 2) -> str:
+    if isinstance(value, str):
+        return value
     if pd.isna(value):
         return "–"
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, float | np.floating):
-        return f"{round(float(value), digits) + 0.0:.{digits}f}".replace("-", "−")
+        text = f"{round(float(value), digits) + 0.0:.{digits}f}"  # adding 0.0 turns -0.0 into 0.0
+        return text.replace("-", "−").replace("inf", "∞")
     return str(value)
 
 
+def decimals(values: ArrayLike, significant: int = 2) -> int:
+    """Two decimals, or as many more as give the largest value its ``significant`` digits."""
+    sizes = np.abs(np.asarray(values, dtype=float))
+    largest = sizes[np.isfinite(sizes)].max(initial=0)
+    if largest < _ROUNDING_ERROR:
+        return 2
+    return max(2, significant - 1 - int(np.floor(np.log10(largest))))
+
+
 def percent(share: float) -> str:
-    return "–" if pd.isna(share) else f"{share:.0%}"
+    """Only all is 100%, and only none is 0%."""
+    if pd.isna(share):
+        return "–"
+    if 0.995 <= share < 1 - _ROUNDING_ERROR:
+        return "> 99%"
+    return "< 1%" if _ROUNDING_ERROR < share <= 0.005 else f"{share:.0%}"
 
 
 def p_value(p: float) -> str:
@@ -100,12 +151,22 @@ def p_phrase(p: float) -> str:
     return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
 
 
-def with_interval(value: float, low: float, high: float) -> str:
-    return number(value) if pd.isna(low) else f"{number(value)} [{number(low)}, {number(high)}]"
+def with_interval(value: float, low: float, high: float, digits: int | None = None) -> str:
+    digits = decimals([value, low, high]) if digits is None else digits
+    if pd.isna(low):
+        return number(value, digits)
+    return f"{number(value, digits)} [{number(low, digits)}, {number(high, digits)}]"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    """``plural(2, "file")`` is "2 files", and ``plural(2, "person", "people")`` is "2 people"."""
+    return f"1 {noun}" if count == 1 else f"{count} {nouns or noun + 's'}"
+
+
+def series(items: Iterable[str], conjunction: str = "and") -> str:
+    """As in "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def heading(name: object) -> str:
@@ -115,21 +176,25 @@ def heading(name: object) -> str:
 
 def readable(table: Table, label: Callable[[str], str]) -> pd.DataFrame:
     """The table as text, its index as the first columns."""
-    if table.shown is not None:
-        cells = table.shown.astype(object).map(number)
-    else:
-        cells = rounded(table.data)
+    cells = rounded(table.data) if table.shown is None else _as_text(table.shown)
     cells = cells.rename(index=lambda name: label(name) if isinstance(name, str) else str(name))
-    return cells.rename_axis([heading(name or "") for name in cells.index.names]).reset_index(
-        allow_duplicates=True
-    )
+    cells = cells.rename_axis([heading(name or "") for name in cells.index.names])
+    return cells.reset_index(allow_duplicates=True).rename(columns=str)
 
 
 def rounded(data: pd.DataFrame, headings: Mapping[str, str] | None = None) -> pd.DataFrame:
-    columns = {
-        name: data[name].astype(object).map(p_value if name in _P_VALUES else number)
-        for name in data
-    }
-    return pd.DataFrame(columns, data.index).rename(
-        columns=lambda n: (headings or {}).get(n) or heading(n)
-    )
+    """Numbers as text, under headings. A column named p, p_... or ..._p holds p values."""
+    cells = _as_text(data)
+    for name in data.select_dtypes("number"):
+        if str(name) == "p" or str(name).startswith("p_") or str(name).endswith("_p"):
+            cells[name] = data[name].astype(float).map(p_value)
+    return cells.rename(columns=lambda name: (headings or {}).get(name) or heading(name))
+
+
+def _as_text(data: pd.DataFrame) -> pd.DataFrame:
+    cells = np.empty(data.shape, dtype=object)
+    for place, (_, column) in enumerate(data.items()):
+        values = column.tolist()
+        digits = decimals([value for value in values if isinstance(value, float)])
+        cells[:, place] = [number(value, digits) for value in values]
+    return pd.DataFrame(cells, data.index, data.columns, dtype=object)

@@ -25,16 +25,43 @@ _STYLE: Any = {
     "text.color": INK,
     "text.parse_math": False,  # a stimulus's name stays text
     "image.interpolation": "nearest",
+    "svg.fonttype": "none",  # text can be edited
+    "svg.hashsalt": "lightness",  # the same plot gives the same file
+    "pdf.fonttype": 42,  # publishers refuse Type 3
+}
+_FORMATS: dict[str, dict[str, Any]] = {
+    "png": {"pil_kwargs": {"compress_level": 3}},
+    "svg": {"metadata": {"Date": None}},
 }
 
 
-def png(draw: Callable[[], Figure], stamp: str = "") -> bytes:
+class StyledFigure(Figure):
+    """A figure that keeps its look wherever it is saved, and shows itself in a notebook."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with matplotlib.rc_context(_STYLE):
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        return rendered(self, "png")
+
+
+def drawn(draw: Callable[[], Figure], stamp: str = "") -> Figure:
     with matplotlib.rc_context(_STYLE):
         figure = draw()
         figure.text(0.004, 0.004, stamp, va="bottom", color=ORANGE, weight="bold", size=8)
-        content = io.BytesIO()
-        figure.savefig(content, format="png", dpi=140, pil_kwargs={"compress_level": 3})
+    return figure
+
+
+def rendered(figure: Figure, kind: str) -> bytes:
+    content = io.BytesIO()
+    with matplotlib.rc_context(_STYLE):
+        figure.savefig(content, format=kind, dpi=140, **_FORMATS[kind])
     return content.getvalue()
+
+
+def png(draw: Callable[[], Figure], stamp: str = "") -> bytes:
+    return rendered(drawn(draw, stamp), "png")
 
 
 def canvas(
@@ -47,7 +74,7 @@ def canvas(
 ) -> tuple[Figure, list[Axes]]:
     """Sizes are in inches, with margins left, below, right and above. A layout engine would draw
     every plot twice to find them."""
-    figure = Figure(figsize=(width, height))
+    figure = StyledFigure(figsize=(width, height))
     left, bottom, right, top = np.divide(margins, (width, height) * 2)
     frame = {
         "left": left,
