@@ -44,3 +44,9 @@ def _what_counts(punctuation: re.Match[str]) -> str:
 def file_stem(name: str) -> str:
     """A name that is safe as part of a file name on every system."""
     return re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_-")[:40] or "unnamed"
+
+
+def stimulus_stem(name: str) -> str:
+    """A stimulus's name as a file's. It keeps the ``name_key``, so no two stimuli share one."""
+    stem = re.sub(r"[^\w.-]+", "_", name).strip("_.")
+    return stem if name_key(stem) == name_key(name) else name_key(name)

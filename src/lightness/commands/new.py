@@ -8,7 +8,7 @@ import tomli_w
 
 from lightness._util.errors import InputError
 from lightness._util.text import file_stem
-from lightness.study.study import _BUILTIN, BUILTIN_STUDIES, Study, StudyLike, load_study
+from lightness.study.study import BUILTIN_STUDIES, Study, StudyLike, load_study
 from lightness.study.texts import default_texts_file
 
 
@@ -18,7 +18,7 @@ def new_study(folder: str | Path, source: StudyLike = BUILTIN_STUDIES[0]) -> Pat
     name = file_stem(folder.resolve().name)
     if name in BUILTIN_STUDIES:
         raise InputError(f"{name} is a built-in study's name. Give the folder another.")
-    if study.path is not None and study.path.parent == _BUILTIN:  # keep the comments
+    if study.path is not None and study.is_builtin:  # keep the comments
         heading = f'name = "{name}"\ntexts = "texts.toml"'
         text = re.sub(r"(?m)^name = .*", heading, study.path.read_text("utf-8"), count=1)
         files = {"study.toml": text.encode(), "texts.toml": default_texts_file().encode()}

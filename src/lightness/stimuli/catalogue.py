@@ -1,4 +1,4 @@
-"""Every built-in picture, by name."""
+"""Every built-in picture, by name, and which of its targets should look lighter."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,17 +7,51 @@ from lightness.stimuli import redrawn
 from lightness.stimuli.stimulus import Drawing
 from lightness.stimuli.stimupy_bridge import call_stimupy
 
-_ROBINSON = """
-    WE_thick WE_thin_wide WE_dual WE_anderson WE_howe WE_zigzag WE_radial_thick_small
-    WE_radial_thick WE_radial_thin_small WE_radial_thin WE_circular1 WE_circular05
-    grating_induction sbc_large sbc_small todorovic_equal todorovic_in_large todorovic_in_small
-    todorovic_out checkerboard_094 checkerboard_21 corrugated_mondrian benary_cross
-    todorovic_benary1_2 todorovic_benary3_4 bullseye_thin bullseye_thick
-"""
-_MURRAY = """
-    argyle argyle_long argyle_control snake snake_control koffka_connected koffka_broken
-    koffka_adelson simcon simcon_articulated white checkassim
-"""
+# The label of the target that should look lighter. stimupy does not say, and its order varies.
+_ROBINSON = {
+    "WE_thick": 1,
+    "WE_thin_wide": 1,
+    "WE_dual": 1,
+    "WE_anderson": 2,
+    "WE_howe": 2,  # a control, oriented like WE_anderson
+    "WE_zigzag": 1,
+    "WE_radial_thick_small": 2,
+    "WE_radial_thick": 2,
+    "WE_radial_thin_small": 2,
+    "WE_radial_thin": 2,
+    "WE_circular1": 2,
+    "WE_circular05": 2,
+    "grating_induction": 2,
+    "sbc_large": 1,
+    "sbc_small": 1,
+    "todorovic_equal": 2,
+    "todorovic_in_large": 2,
+    "todorovic_in_small": 2,
+    "todorovic_out": 2,
+    "checkerboard_094": 2,
+    "checkerboard_21": 2,
+    "corrugated_mondrian": 2,
+    "benary_cross": 1,
+    "todorovic_benary1_2": 2,
+    "todorovic_benary3_4": 2,
+    "bullseye_thin": 1,
+    "bullseye_thick": 1,
+}
+# Label 2 is Murray's green target in all of his figures.
+_MURRAY = {
+    "argyle": 2,
+    "argyle_long": 2,
+    "argyle_control": 2,
+    "snake": 2,
+    "snake_control": 2,
+    "koffka_connected": 2,
+    "koffka_broken": 2,
+    "koffka_adelson": 2,
+    "simcon": 2,
+    "simcon_articulated": 2,
+    "white": 2,
+    "checkassim": 2,
+}
 
 
 def _robinson(name: str) -> Drawing:
@@ -32,28 +66,17 @@ def _murray(name: str) -> Drawing:
 
 
 CATALOGUE: dict[str, Callable[[], Drawing]] = {
-    **{f"robinson/{name}": partial(_robinson, name) for name in _ROBINSON.split()},
-    **{f"murray/{name}": partial(_murray, name) for name in _MURRAY.split()},
+    **{f"robinson/{name}": partial(_robinson, name) for name in _ROBINSON},
+    **{f"murray/{name}": partial(_murray, name) for name in _MURRAY},
     **{f"redrawn/{figure.__name__}": figure for figure in redrawn.FIGURES},
 }
-
-
-# stimupy's label order varies. In its other Robinson figures, and in all of Murray's, label 2 is the
-# target that the papers expect to look lighter. The control WE_howe is oriented like WE_anderson.
-_ROBINSON_LIGHTER_IS_1 = [
-    "WE_thick",
-    "WE_thin_wide",
-    "WE_dual",
-    "WE_zigzag",
-    "sbc_large",
-    "sbc_small",
-    "benary_cross",
-    "bullseye_thin",
-    "bullseye_thick",
-]
-
-
-def usual_lighter_label(builtin: str) -> int:
-    """The label of the target that should look lighter in a built-in figure."""
-    source, _, name = builtin.partition("/")
-    return 1 if source == "redrawn" or name in _ROBINSON_LIGHTER_IS_1 else 2
+LIGHTER_LABEL: dict[str, int] = {
+    **{f"robinson/{name}": label for name, label in _ROBINSON.items()},
+    **{f"murray/{name}": label for name, label in _MURRAY.items()},
+    **{f"redrawn/{figure.__name__}": 1 for figure in redrawn.FIGURES},
+}
+# Those whose pictures come with the package. Murray's are stimupy's own data, and stay there.
+STIMUPY_FUNCTIONS = (
+    *(f"papers.RHS2007.{name}" for name in _ROBINSON),
+    *(f"papers.domijan2015.{name}" for name in ("cube", "dungeon", "white_yazdanbakhsh")),
+)

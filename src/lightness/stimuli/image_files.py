@@ -1,23 +1,28 @@
 """Pictures and masks from the user's files."""
 
+import zlib
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from PIL import Image
 
-from lightness._util import limits
 from lightness._util.arrays import Array
-from lightness._util.errors import InputError, no_warnings
-from lightness.stimuli.stimulus import PAPER_GAMMA
+from lightness._util.errors import InputError, listing, no_warnings
+from lightness.stimuli.stimulus import PAPER_GAMMA, require_size
 
 Levels = Literal["encoded", "linear"]
 
 
+_ARRAY_FILES = (".npy", ".npz")
+_DAMAGE = (OSError, ValueError, EOFError, BadZipFile, zlib.error, Image.DecompressionBombError)
+
+
 def read_luminance(path: Path, levels: Levels = "encoded") -> tuple[Array, str]:
-    """Linear luminance from an image file or a .npy array, and a phrase on how it was read."""
-    pixels = read_pixels(path)
-    if path.suffix.lower() == ".npy":
+    """Linear luminance from an image or a numpy file, and a phrase on how it was read."""
+    pixels = read_pixels(path, "luminance")
+    if path.suffix.lower() in _ARRAY_FILES:
         return pixels.astype(float), f"{path.name}, read as linear luminance"
     if pixels.dtype.kind != "f":
         pixels = pixels / (255 if pixels.dtype == np.uint8 else 65535)
@@ -28,8 +33,8 @@ def read_luminance(path: Path, levels: Levels = "encoded") -> tuple[Array, str]:
 
 def read_labels(path: Path) -> Array:
     """A mask: 0 is the background, and the other levels count 1, 2, ... from dark to light."""
-    pixels = read_pixels(path)
-    levels = np.union1d(pixels, [0])
+    pixels = read_pixels(path, "labels")
+    levels = np.union1d(pixels[pixels != 0], [0])
     if len(levels) > 9:
         raise InputError(
             f"{path} has {len(levels)} grey levels, but a mask needs black and one level for each "
@@ -38,26 +43,50 @@ def read_labels(path: Path) -> Array:
     return np.searchsorted(levels, pixels)
 
 
-def read_pixels(path: Path) -> Array:
+def read_pixels(path: Path, key: str = "luminance") -> Array:
+    """``key`` names the array to take from an .npz file that holds several."""
     if not path.is_file():
         raise InputError(f"{path}: no such file.")
-    what = f"{path}, number of pixels"
     try:
-        if path.suffix.lower() == ".npy":
-            array = np.load(path, mmap_mode="r")
-            limits.require_at_most(array.size, limits.IMAGE_PIXELS, what)
-            return np.array(array)
+        if path.suffix.lower() in _ARRAY_FILES:
+            return _read_array(path, key)
         with no_warnings(), Image.open(path) as image:
-            limits.require_at_most(image.width * image.height, limits.IMAGE_PIXELS, what)
+            require_size(image.height, image.width, f"Make {path} smaller.")
             if image.mode.startswith(("I", "F")):
                 return np.asarray(image)
             rgba = np.asarray(image.convert("RGBA"))
     except InputError:
         raise
-    except (OSError, ValueError, EOFError, Image.DecompressionBombError) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} cannot be read as an image: {error}") from None
     if (rgba[..., :3] != rgba[..., :1]).any():
         raise InputError(f"{path} is in colour. Convert it to greyscale.")
     if (rgba[..., 3] != 255).any():
         raise InputError(f"{path} has transparent pixels. Flatten it onto its background.")
     return rgba[..., 0]
+
+
+def _read_array(path: Path, key: str) -> Array:
+    if path.suffix.lower() == ".npy":
+        with path.open("rb") as file:
+            return _checked_array(file, path)
+    with ZipFile(path) as archive:
+        members = archive.namelist()
+        member = members[0] if len(members) == 1 else f"{key}.npy"
+        if member not in members:
+            raise InputError(f"{path} needs an array named {key!r}, but has {listing(members)}.")
+        with archive.open(member) as packed:
+            return _checked_array(packed, path)
+
+
+def _checked_array(file: IO[bytes], path: Path) -> Array:
+    """The header gives the size, so an array that is too large is never read."""
+    npy = np.lib.format
+    is_first_version = npy.read_magic(file) == (1, 0)
+    read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    shape, _, dtype = read_header(file)
+    if len(shape) != 2 or dtype.kind not in "biuf":
+        raise InputError(f"{path} must hold rows x columns of numbers, not {shape} of {dtype}.")
+    require_size(shape[0], shape[1], f"Make {path} smaller.")
+    file.seek(0)
+    return npy.read_array(file)

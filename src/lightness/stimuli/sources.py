@@ -1,6 +1,9 @@
 """A ``[[stimuli]]`` entry of a study file, and the way from it to a checked ``Stimulus``."""
 
-from collections.abc import Mapping
+import reprlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +11,12 @@ import numpy as np
 from pydantic import Field, model_validator
 from typing_extensions import Self
 
-from lightness._util import limits
 from lightness._util.errors import InputError, suggestion
 from lightness._util.settings_file import Settings
-from lightness._util.user_code import load_function
-from lightness.stimuli.catalogue import CATALOGUE, usual_lighter_label
+from lightness._util.user_code import load_function, user_traceback
+from lightness.stimuli.catalogue import CATALOGUE, LIGHTER_LABEL
 from lightness.stimuli.image_files import Levels, read_labels, read_luminance
-from lightness.stimuli.stimulus import Drawing, Role, Stimulus
+from lightness.stimuli.stimulus import Drawing, Role, Stimulus, require_size
 from lightness.stimuli.stimupy_bridge import call_stimupy
 
 # Far less than one grey code at any level, yet more than rounding error.
@@ -38,6 +40,7 @@ class StimulusEntry(Settings):
     function: str | None = None
     arguments: dict[str, Any] = Field(default_factory=dict)
     vary: dict[str, Any] = Field(default_factory=dict)
+    noise: bool = False  # the function takes `seed`, and draws no noise when that is None
     lighter: int | None = Field(default=None, ge=1)
     darker: int | None = Field(default=None, ge=1)
     width_deg: float | None = Field(default=None, gt=0, le=180)
@@ -57,6 +60,8 @@ class StimulusEntry(Settings):
             raise ValueError(f"builtin {self.builtin!r}? {suggestion(self.builtin, CATALOGUE)}")
         if self.vary and not (self.stimupy or self.function):
             raise ValueError("vary changes arguments, so it needs a stimupy or function key")
+        if self.noise and (not self.function or "seed" in self.arguments):
+            raise ValueError("noise = true needs a function, and gives it the argument seed")
         if self.lighter_label == self.darker_label:
             raise ValueError("lighter and darker must be different labels")
         if self.name != self.name.strip() or not self.name.isprintable():
@@ -66,7 +71,7 @@ class StimulusEntry(Settings):
     @property
     def lighter_label(self) -> int:
         """Unless the entry says otherwise, a built-in figure's own direction, or else label 1."""
-        usual = usual_lighter_label(self.builtin) if self.builtin else 1
+        usual = LIGHTER_LABEL[self.builtin] if self.builtin else 1
         return self.lighter or (_other_label(usual) if self.darker == usual else usual)
 
     @property
@@ -96,27 +101,48 @@ def condition_label(stimulus: str, condition: Mapping[str, int | float | str]) -
 
 
 def build(entry: StimulusEntry, folder: Path) -> Stimulus:
-    """Draw the entry, whose paths start from ``folder``, and refuse a picture that is unfit."""
-    try:
-        drawing = _draw(entry, folder)
-        _check_picture(drawing)
-        stimulus = Stimulus(
-            entry.name,
-            np.clip(drawing.luminance, 0, 1),
-            drawing.labels == entry.lighter_label,
-            drawing.labels == entry.darker_label,
-            entry.width_deg or drawing.width_deg,
-            entry.role,
-            entry.citation or drawing.citation,
-            drawing.origin,
-        )
-        _check_targets(stimulus, entry)
-    except InputError as error:
-        raise InputError(f"Stimulus {entry.name!r}: {error}") from error
+    """Draw the entry, whose paths start from ``folder``, and refuse a picture that is unfit.
+
+    Noise is drawn with seed 0. It lies on the targets too, so they are checked without it.
+    """
+    with _naming(entry):
+        stimulus = _stimulus(entry, _draw(entry, folder, seed=0))
+        if entry.function:
+            _check_repeatable(stimulus, _stimulus(entry, _draw(entry, folder, seed=0)), entry)
+        plain = _stimulus(entry, _draw(entry, folder, seed=None)) if entry.noise else stimulus
+        _check_targets(plain, entry)
     return stimulus
 
 
-def _draw(entry: StimulusEntry, folder: Path) -> Drawing:
+def build_with_noise(entry: StimulusEntry, folder: Path, seed: int | None) -> Stimulus:
+    """The entry's picture with this field of noise, or with none."""
+    with _naming(entry):
+        return _stimulus(entry, _draw(entry, folder, seed))
+
+
+@contextmanager
+def _naming(entry: StimulusEntry) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"Stimulus {entry.name!r}: {error}") from error
+
+
+def _stimulus(entry: StimulusEntry, drawing: Drawing) -> Stimulus:
+    _check_picture(drawing)
+    return Stimulus(
+        entry.name,
+        np.clip(drawing.luminance, 0, 1),
+        drawing.labels == entry.lighter_label,
+        drawing.labels == entry.darker_label,
+        entry.width_deg or drawing.width_deg,
+        entry.role,
+        entry.citation or drawing.citation,
+        drawing.origin,
+    )
+
+
+def _draw(entry: StimulusEntry, folder: Path, seed: int | None) -> Drawing:
     if entry.builtin:
         return CATALOGUE[entry.builtin]()
     if entry.stimupy:
@@ -125,27 +151,46 @@ def _draw(entry: StimulusEntry, folder: Path) -> Drawing:
         luminance, origin = read_luminance(folder / entry.image, entry.levels)
         return Drawing(luminance, read_labels(folder / entry.mask), origin=origin)
     if entry.function:
-        function = load_function(entry.function, folder)
-        try:
-            luminance, labels, *_ = function(**entry.arguments)
-            return Drawing(np.array(luminance, float), np.array(labels), origin=entry.function)
-        except Exception as error:
-            raise InputError(
-                f"{entry.function} must return (luminance, labels), but gave "
-                f"{type(error).__name__}: {error}"
-            ) from error
+        arguments = entry.arguments | {"seed": seed} if entry.noise else entry.arguments
+        return _call(entry.function, folder, arguments)
     raise InputError("it has no picture. Give it a builtin, image, stimupy or function key.")
+
+
+def _call(reference: str, folder: Path, arguments: dict[str, Any]) -> Drawing:
+    # Run afresh, as each session does, so that no picture depends on those drawn before it.
+    function = load_function(reference, folder, afresh=True)
+    try:
+        result = function(**deepcopy(arguments))
+    except Exception as error:
+        raise InputError(f"{function!r} failed.\n{user_traceback(error)}") from error
+    try:
+        luminance, labels, *_ = result
+        return Drawing(np.array(luminance, float), np.array(labels, float), origin=repr(function))
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{function!r} must return two arrays, (luminance, labels), but returned "
+            f"{reprlib.repr(result)}."
+        ) from None
+
+
+def _check_repeatable(first: Stimulus, second: Stimulus, entry: StimulusEntry) -> None:
+    parts = ("luminance", "lighter", "darker")
+    if not all(np.array_equal(getattr(first, part), getattr(second, part)) for part in parts):
+        raise InputError(
+            f"{entry.function} draws a different picture on each call, so no two people would see "
+            "the same one. Seed its random numbers, as in np.random.default_rng(1)."
+        )
 
 
 def _check_picture(drawing: Drawing) -> None:
     luminance = drawing.luminance
-    limits.require_at_most(luminance.size, limits.IMAGE_PIXELS, "number of pixels")
-    if luminance.ndim != 2 or luminance.shape != drawing.labels.shape:
+    if luminance.ndim != 2 or luminance.shape != drawing.labels.shape or not luminance.size:
         raise InputError(
             f"the picture has shape {luminance.shape} and the mask {drawing.labels.shape}. "
             "Both must be the same rows x columns."
         )
-    if not (abs(luminance - 0.5) <= 0.5 + EQUAL_WITHIN).all():
+    require_size(*luminance.shape)
+    if not -EQUAL_WITHIN <= luminance.min() <= luminance.max() <= 1 + EQUAL_WITHIN:
         raise InputError(
             f"luminance must lie from 0 to 1, but runs from {luminance.min():g} to "
             f"{luminance.max():g}."

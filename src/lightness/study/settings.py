@@ -9,6 +9,7 @@ from typing_extensions import Self
 from lightness._util.errors import suggestion
 from lightness._util.settings_file import Settings
 from lightness._util.text import name_key
+from lightness.datasets import DATASETS
 from lightness.stimuli.conditions import expand
 from lightness.stimuli.sources import StimulusEntry
 from lightness.study.analysis_settings import AnalysisSettings, ColumnMap
@@ -32,9 +33,7 @@ class StudySettings(Settings):
     title: str = ""
     note: str = ""
     task: Task = "adjustment"
-    published: (
-        Literal["kobayashi-shapiro-1", "kobayashi-shapiro-2", "murray-1", "murray-2"] | None
-    ) = None
+    published: Literal[tuple(DATASETS)] | None = None  # type: ignore[valid-type]
     texts: str | None = None
     session: SessionSettings = SessionSettings()
     display: DisplaySettings = DisplaySettings()

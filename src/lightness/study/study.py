@@ -1,17 +1,19 @@
 """A study: its settings, texts and stimuli."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from lightness._util.errors import InputError, suggestion
+from lightness._util.errors import InputError, listing, suggestion
 from lightness._util.settings_file import read_toml, validated
+from lightness.datasets import DATASETS, Dataset
 from lightness.stimuli import Stimulus
-from lightness.stimuli.sources import StimulusEntry, build
+from lightness.stimuli.sources import StimulusEntry, build, build_with_noise
 from lightness.stimuli.stimulus import Role
+from lightness.stimuli.store import PictureStore
 from lightness.study.content_hash import content_hash
 from lightness.study.settings import StudySettings, Task
 from lightness.study.texts import load_texts
@@ -19,18 +21,21 @@ from lightness.study.texts import load_texts
 if TYPE_CHECKING:
     import pandas as pd
 
-BUILTIN_STUDIES = ("kobayashi-shapiro-1", "kobayashi-shapiro-2", "murray-1", "murray-2")
-_BUILTIN = Path(__file__).with_name("builtin")
+BUILTIN_STUDIES = tuple(DATASETS)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
     """Stimuli are drawn when they are first asked for. ``path`` is the study file, if any."""
 
     settings: StudySettings
     texts: dict[str, str] = field(default_factory=dict)
     path: Path | None = None
-    _drawn: dict[str, Stimulus] = field(default_factory=dict, repr=False)
+    _drawn: PictureStore = field(default_factory=PictureStore)
+
+    def __repr__(self) -> str:
+        names = self.names()
+        return f"<Study {self.name!r}: {self.task}, {len(names)} stimuli: {listing(names, 4)}>"
 
     @property
     def name(self) -> str:
@@ -41,9 +46,23 @@ class Study:
         return self.settings.task
 
     @property
+    def dataset(self) -> Dataset | None:
+        """The published study whose numbers stand beside this one's."""
+        return DATASETS.get(self.settings.published or "")
+
+    @property
+    def is_builtin(self) -> bool:
+        return any(self.path == dataset.study_file for dataset in DATASETS.values())
+
+    @property
     def folder(self) -> Path:
-        """Where the study's relative paths start, and where its ``data`` folder goes."""
-        return Path() if self.path is None or self.path.parent == _BUILTIN else self.path.parent
+        """Where the study's ``data`` folder goes: beside a user's study file, or else here."""
+        return Path() if self.is_builtin else self.source_folder
+
+    @property
+    def source_folder(self) -> Path:
+        """Where the paths of its pictures start."""
+        return self.path.parent if self.path else Path()
 
     @cached_property
     def entries(self) -> dict[str, StimulusEntry]:
@@ -78,15 +97,22 @@ class Study:
         return f"{name} (redrawn)" if name in self.entries and self.entries[name].redrawn else name
 
     def stimulus(self, name: str) -> Stimulus:
+        entry = self._entry(name)
+        return self._drawn.get(repr(entry), lambda: build(entry, self.source_folder))
+
+    def noisy_stimulus(self, name: str, seed: int | None) -> Stimulus:
+        """A stimulus with ``noise = true``, drawn with this field of noise or with none."""
+        return build_with_noise(self._entry(name), self.source_folder, seed)
+
+    def _entry(self, name: str) -> StimulusEntry:
         if name not in self.entries:
             raise InputError(f"Unknown stimulus {name!r}. {suggestion(name, self.entries)}")
-        if name not in self._drawn:
-            self._drawn[name] = build(self.entries[name], self.folder)
-        return self._drawn[name]
+        return self.entries[name]
 
     @property
-    def stimuli(self) -> list[Stimulus]:
-        return [self.stimulus(name) for name in self.entries]
+    def stimuli(self) -> Sequence[Stimulus]:
+        """Each is fetched when it is reached, so a loop holds one picture at a time."""
+        return _Stimuli(self)
 
     @cached_property
     def picture_hash(self) -> str:
@@ -136,6 +162,22 @@ class Study:
         return Study(settings, self.texts, self.path, self._drawn)
 
 
+class _Stimuli(Sequence[Stimulus]):
+    def __init__(self, study: Study) -> None:
+        self._study, self._names = study, study.names()
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self._study.stimulus(name) for name in self._names[index]]
+        return self._study.stimulus(self._names[index])
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} stimuli: {listing(self._names)}>"
+
+
 StudyLike: TypeAlias = Study | str | Path
 
 
@@ -143,7 +185,7 @@ def load_study(source: StudyLike) -> Study:
     """A study from a built-in name, a TOML file, or a folder that holds ``study.toml``."""
     if isinstance(source, Study):
         return source
-    path = _BUILTIN / f"{source}.toml" if source in BUILTIN_STUDIES else Path(source)
+    path = DATASETS[str(source)].study_file if source in BUILTIN_STUDIES else Path(source)
     if path.is_dir():
         path /= "study.toml"
     if not path.exists():
