@@ -114,8 +114,11 @@ def test_icc_against_r_and_pingouin():
         cases += [(replicates[t["columns"]].to_numpy(), t) for t in tables]
     for ratings, r in cases:
         expected = next(row for row in r["anova"] if row["type"] == "ICC2k")
+        if expected["icc"] < -1:  # R prints what the formula gives
+            assert np.isnan(icc_2k(ratings)[0])
+            continue
         assert_allclose(
-            icc_2k(ratings), [expected[name] for name in ("icc", "lower", "upper")], atol=1e-8
+            icc_2k(ratings)[:3], [expected[name] for name in ("icc", "lower", "upper")], atol=1e-8
         )
     long = pd.DataFrame(ratings).reset_index().melt("index")
     with no_warnings():

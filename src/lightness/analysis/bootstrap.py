@@ -7,9 +7,8 @@ import pandas as pd
 
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError
-from lightness.analysis.correlation import SINGULAR, correlations
-from lightness.analysis.draws import in_batches
-from lightness.analysis.extraction import extract
+from lightness.analysis.descent import fit_draws
+from lightness.analysis.draws import in_batches, resample
 from lightness.analysis.factors import FactorSolution
 from lightness.analysis.retention import factor_eigenvalues, null_thresholds, retained
 from lightness.analysis.rotation import aligned, congruence, rotate
@@ -46,6 +45,9 @@ class Bootstrap:
     uniqueness: Array
     means: Array
     failed: int
+
+    def __repr__(self) -> str:
+        return f"Bootstrap of {len(self.loadings)} draws: see .intervals and .congruence"
 
     @property
     def intervals(self) -> pd.DataFrame:
@@ -86,16 +88,16 @@ def bootstrap_factors(
     values, target = in_canonical_order(table), solution.loadings.to_numpy()
 
     def batch(rng: np.random.Generator, size: int) -> tuple[Array, Array, Array]:
-        samples, matrices = _resample(values, rng, size)
-        fits = extract(matrices, target.shape[1], tolerance=1e-5)
-        unrotated = fits.loadings[fits.converged]
+        means, matrices = resample(values, rng, size)
+        loadings, converged = fit_draws(matrices, target.shape[1])
+        unrotated = loadings[converged]
         return (
             aligned(rotate(unrotated, solution.rotation)[0], target),
             1 - (unrotated**2).sum(axis=2),
-            np.nanmean(samples, axis=1)[fits.converged],
+            means[converged],
         )
 
-    batches = in_batches(batch, draws, values.size, [seed, 2], workers)
+    batches = in_batches(batch, draws, values.shape[1], [seed, 2], workers)
     loadings, uniqueness, means = map(np.concatenate, zip(*batches, strict=True))
     failed = draws - len(loadings)
     if failed > MOST_FAILED * draws:
@@ -111,19 +113,7 @@ def bootstrap_factor_counts(
     thresholds = null_thresholds(len(table), table.shape[1], draws, seed, workers, resampled=True)
 
     def batch(rng: np.random.Generator, size: int) -> Array:
-        return retained(factor_eigenvalues(_resample(values, rng, size)[1]), thresholds)
+        return retained(factor_eigenvalues(resample(values, rng, size)[1]), thresholds)
 
-    counts = np.concatenate(in_batches(batch, draws, values.size, [seed, 2], workers))
+    counts = np.concatenate(in_batches(batch, draws, values.shape[1], [seed, 2], workers))
     return pd.Series(counts, name="factors").value_counts(normalize=True).sort_index()
-
-
-def _resample(values: Array, rng: np.random.Generator, size: int) -> tuple[Array, Array]:
-    """Samples and their correlations, without those that cannot be factored."""
-    samples = values[rng.integers(len(values), size=(size, len(values)))]
-    matrices = np.nan_to_num(correlations(samples), nan=0, posinf=0, neginf=0)
-    try:
-        np.linalg.cholesky(matrices - SINGULAR * np.eye(values.shape[1]))
-    except np.linalg.LinAlgError:
-        usable = np.linalg.eigvalsh(matrices)[:, 0] > SINGULAR
-        return samples[usable], matrices[usable]
-    return samples, matrices

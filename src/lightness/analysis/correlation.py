@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.linalg.lapack import dpotrf
 from scipy.special import chdtrc
 
 from lightness._util import limits
-from lightness._util.arrays import Array
+from lightness._util.arrays import Array, Mask
 from lightness._util.errors import InputError, listing
 
 SINGULAR = 1e-8  # smallest eigenvalue
@@ -38,6 +39,13 @@ def diagonals(matrices: Array) -> Array:
 def unit_diagonal(covariance: Array) -> Array:
     sd = np.sqrt(diagonals(covariance))
     return covariance / (sd[..., :, None] * sd[..., None, :])
+
+
+def factorable(matrices: Array) -> Mask:
+    """Which of a stack of correlation matrices are complete and not singular."""
+    lowered = matrices - SINGULAR * np.eye(matrices.shape[1])
+    definite = np.array([dpotrf(matrix)[1] == 0 for matrix in lowered], bool)
+    return definite & np.isfinite(matrices).all(axis=(1, 2))
 
 
 def factorable_correlations(table: pd.DataFrame) -> Array:

@@ -7,7 +7,7 @@ sum of e - ln e - 1 over the "tail": all but the largest k. Newton's method need
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dposv
+from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 
 from lightness._util.arrays import Array, Mask
 from lightness.analysis.correlation import diagonals, turned
@@ -26,7 +26,8 @@ class Extraction(NamedTuple):
 
 def usual_start(matrices: Array) -> Array:
     """One minus the squared multiple correlations, as in R."""
-    return 1 / diagonals(np.linalg.inv(matrices))
+    inverse_roots = np.array([dtrtri(dpotrf(matrix)[0])[0] for matrix in matrices])
+    return 1 / (inverse_roots.reshape(matrices.shape) ** 2).sum(axis=2)
 
 
 def extract(
@@ -36,6 +37,7 @@ def extract(
     t = np.log(np.clip(usual_start(matrices) if start is None else start, LOWEST_PSI, 1))
     values, vectors, objective = _decompose(matrices, t, factors)
     active = np.arange(len(matrices))
+    rounding = 1e-14 * values[:, 0] + 1e-15 * values[:, 0] / values[:, -1]  # of the discrepancy
     for iteration in range(_MOST_STEPS):
         e, w = values[active], vectors[active]
         tail = _tail(e, factors)
@@ -52,7 +54,7 @@ def extract(
         for _ in range(30):
             trial = np.clip(t[trying] + step, _LOWEST, 0)
             e, w, value = _decompose(matrices[trying], trial, factors)
-            good = value <= objective[trying] + 1e-12
+            good = value <= objective[trying] + 1e-12 + rounding[trying]
             done = trying[good]
             t[done], values[done], vectors[done] = trial[good], e[good], w[good]
             objective[done] = value[good]
@@ -118,6 +120,7 @@ def minimum_residual(matrix: Array, factors: int) -> Array:
         return (residual**2).sum() / 2, np.diag(residual)
 
     bounds = [(LOWEST_PSI, 1)] * len(matrix)
+    start = usual_start(matrix[None])[0]
     options = {"ftol": 1e-13, "gtol": 1e-8}
-    best = minimize(misfit, usual_start(matrix), jac=True, bounds=bounds, options=options)
+    best = minimize(misfit, start, jac=True, bounds=bounds, options=options)
     return loadings(best.x)

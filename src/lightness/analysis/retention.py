@@ -7,18 +7,19 @@ import pandas as pd
 
 from lightness._util.arrays import Array
 from lightness.analysis.correlation import (
-    correlations,
     diagonals,
     factorable_correlations,
     turned,
     unit_diagonal,
 )
-from lightness.analysis.draws import in_batches
+from lightness.analysis.descent import fit_draws
+from lightness.analysis.draws import in_batches, resample
 from lightness.analysis.extraction import extract, minimum_residual
 from lightness.analysis.fit import most_factors
 from lightness.analysis.rotation import rotate
 
 DRAWS = 1000
+_RESAMPLES = 5  # of each sample of noise, which costs more to draw than to resample
 _MOST_TRIED = 8  # by MAP and VSS, as in psych
 
 
@@ -28,12 +29,21 @@ class Parallel(NamedTuple):
     thresholds: Array
     draws: int
 
+    def __repr__(self) -> str:
+        shown = slice(self.factors + 1)
+        observed, noise = (
+            ", ".join(f"{value:.2f}" for value in values[shown])
+            for values in (self.observed, self.thresholds)
+        )
+        return f"Parallel(factors={self.factors}): eigenvalues {observed}; in noise {noise}"
+
 
 def parallel_analysis(
     table: pd.DataFrame, draws: int = DRAWS, seed: int = 0, workers: int | None = None
 ) -> Parallel:
     """As ``psych::fa.parallel(fm = "ml", quant = .95)``: against independent normal data."""
-    observed = factor_eigenvalues(factorable_correlations(table)[None])[0]
+    matrices = factorable_correlations(table)[None]
+    observed = _reduced_eigenvalues(matrices, extract(matrices, 1).loadings)[0]
     thresholds = null_thresholds(len(table), table.shape[1], draws, seed, workers)
     return Parallel(int(retained(observed, thresholds)), observed, thresholds, draws)
 
@@ -46,8 +56,12 @@ def retained(eigenvalues: Array, thresholds: Array) -> Array:
 
 def factor_eigenvalues(matrices: Array) -> Array:
     """Eigenvalues with the communalities of a one-factor model on the diagonal."""
+    return _reduced_eigenvalues(matrices, fit_draws(matrices, 1)[0])
+
+
+def _reduced_eigenvalues(matrices: Array, loadings: Array) -> Array:
     reduced = matrices.copy()
-    diagonals(reduced)[:] = extract(matrices, 1, tolerance=1e-5).loadings[:, :, 0] ** 2
+    diagonals(reduced)[:] = loadings[:, :, 0] ** 2
     return np.linalg.eigvalsh(reduced)[:, ::-1]
 
 
@@ -67,16 +81,17 @@ def null_thresholds(
 
     def batch(rng: np.random.Generator, size: int) -> Array:
         if resampled:
-            noise = rng.standard_normal((size, people, items))
-            rows = rng.integers(people, size=(size, people))
-            return factor_eigenvalues(correlations(noise[np.arange(size)[:, None], rows]))
+            stacks = [
+                resample(rng.standard_normal((people, items)), rng, min(_RESAMPLES, size - done))[1]
+                for done in range(0, size, _RESAMPLES)
+            ]
+            return factor_eigenvalues(np.concatenate(stacks))
         # Bartlett's decomposition draws the covariance matrix without drawing the people.
         root = np.tril(rng.standard_normal((size, items, items)))
         diagonals(root)[:] = np.sqrt(rng.chisquare(people - 1 - np.arange(items), (size, items)))
         return factor_eigenvalues(unit_diagonal(root @ turned(root)))
 
-    numbers = items * (people if resampled else items)
-    batches = in_batches(batch, draws, numbers, [seed, 1], workers)
+    batches = in_batches(batch, draws, items, [seed, 1], workers)
     return np.quantile(np.concatenate(batches), 0.95, axis=0)
 
 

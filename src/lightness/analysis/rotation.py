@@ -108,10 +108,11 @@ def aligned(loadings: Array, target: Array) -> Array:
 
     They are not rotated toward it, so the uncertainty of the rotation itself stays in.
     """
-    matches = (match_factors(target, one) for one in loadings)
-    return np.array(
-        [
-            one[:, order] * np.where(values < 0, -1, 1)
-            for one, (_, order, values) in zip(loadings, matches, strict=True)
-        ]
-    ).reshape(loadings.shape)
+    from scipy.optimize import linear_sum_assignment
+
+    tables = congruence(target, loadings)
+    orders = np.array([linear_sum_assignment(-abs(table))[1] for table in tables], int)
+    orders = orders.reshape(len(loadings), target.shape[1])
+    matched = np.take_along_axis(tables, orders[:, :, None], axis=2)
+    signs = np.where(turned(matched) < 0, -1, 1)
+    return np.take_along_axis(loadings, orders[:, None, :], axis=2) * signs

@@ -16,3 +16,7 @@ class FollowUps:
 
 def follow_ups(analysis: Analysis) -> FollowUps:
     return FollowUps()
+
+
+def check_requests(study: Any, options: Any) -> None:
+    """Refuse a ``people`` or ``confirm`` that cannot work, before the slow steps."""
