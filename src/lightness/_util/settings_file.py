@@ -1,5 +1,6 @@
 """TOML files that users edit: read, validated, and explained when they are wrong."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
@@ -69,10 +70,30 @@ def validated(kind: type[Kind], table: dict[str, Any], source: object) -> Kind:
     try:
         return kind.model_validate(table)
     except ValidationError as error:
-        problems = []
-        for problem in error.errors():
-            parts = (f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in problem["loc"])
-            key = "".join(parts).lstrip(".")
-            message = problem["msg"].removeprefix("Value error, ")
-            problems.append(f"{source}: {key}: {message}" if key else f"{source}: {message}")
-        raise InputError("\n".join(problems)) from None
+        problems = [_explained(problem) for problem in error.errors()]
+        raise InputError("\n".join(f"{source}: {problem}" for problem in problems)) from None
+
+
+# By pydantic's name for the problem, where its own words are a programmer's.
+_PLAIN_WORDS = {
+    "too_long": "the list has {actual_length} items, and the limit is {max_length}",
+    "too_short": "the list has {actual_length} items, and needs {min_length} or more",
+    "string_too_long": "the limit is {max_length} characters",
+    "string_too_short": "it cannot be empty",
+    "string_type": "it must be text, in quotes",
+    "tuple_type": "it must be a list, in square brackets",
+    "list_type": "it must be a list, in square brackets",
+    "dict_type": "it must be a table, such as {{ a = 1 }}",
+    "model_type": "it must be a table of keys",
+    "missing": "it is required",
+}
+
+
+def _explained(problem: Mapping[str, Any]) -> str:
+    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
+    key = "".join(parts).lstrip(".")
+    if problem["type"] in _PLAIN_WORDS:
+        message = _PLAIN_WORDS[problem["type"]].format(**problem.get("ctx", {}))
+    else:
+        message = problem["msg"].removeprefix("Value error, ")
+    return f"{key}: {message}" if key else message

@@ -1,12 +1,12 @@
 """Every key of ``study.toml``. The defaults are those of Kobayashi & Shapiro's Experiment 1."""
 
+import re
 from collections import Counter
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import create_model, field_validator, model_validator
 from typing_extensions import Self
 
-from lightness._util.errors import suggestion
 from lightness._util.settings_file import Settings
 from lightness._util.text import name_key
 from lightness.datasets import DATASETS
@@ -16,38 +16,59 @@ from lightness.study.analysis_settings import AnalysisSettings, ColumnMap
 from lightness.study.online_settings import OnlineSettings
 from lightness.study.scoring_settings import ScoringSettings
 from lightness.study.session_settings import DisplaySettings, SessionSettings
-from lightness.tasks.adjustment.settings import AdjustmentSettings
-from lightness.tasks.forced_choice.settings import ForcedChoiceSettings
+from lightness.tasks import DEFAULT_TASK, TASKS
+from lightness.tasks.forced_choice.settings import pair_name as condition_name  # noqa: F401
 
-Task = Literal["adjustment", "forced_choice"]
+if TYPE_CHECKING:
+    TaskName: TypeAlias = str
+    PublishedName: TypeAlias = str
+
+    class _TaskTables(Settings):
+        def __getattr__(self, task: str) -> Any: ...
+
+else:
+    TaskName = Literal[tuple(TASKS)]
+    PublishedName = Literal[tuple(DATASETS)]
+    # One table for each task, under the task's name.
+    _TaskTables = create_model(
+        "_TaskTables",
+        __base__=Settings,
+        **{name: (task.settings, task.settings()) for name, task in TASKS.items()},
+    )
+Task = TaskName
 
 
-def condition_name(stimulus: str, comparison: str) -> str:
-    """A figure, or a pair as "stronger>weaker"."""
-    return f"{stimulus}>{comparison}" if comparison else stimulus
-
-
-class StudySettings(Settings):
+class StudySettings(_TaskTables):
     format_version: Literal[1] = 1
-    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,39}$")
+    name: str
     title: str = ""
     note: str = ""
-    task: Task = "adjustment"
-    published: Literal[tuple(DATASETS)] | None = None  # type: ignore[valid-type]
+    task: TaskName = DEFAULT_TASK
+    published: PublishedName | None = None
     texts: str | None = None
     session: SessionSettings = SessionSettings()
     display: DisplaySettings = DisplaySettings()
-    adjustment: AdjustmentSettings = AdjustmentSettings()
-    forced_choice: ForcedChoiceSettings = ForcedChoiceSettings()
     analysis: AnalysisSettings = AnalysisSettings()
     scoring: ScoringSettings = ScoringSettings()
     online: OnlineSettings = OnlineSettings()
     columns: ColumnMap = ColumnMap()
-    stimuli: tuple[StimulusEntry, ...] = Field(min_length=1)
+    stimuli: tuple[StimulusEntry, ...]
+
+    @field_validator("name")
+    @classmethod
+    def _safe_in_a_file_name(cls, name: str) -> str:
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,39}", name):
+            raise ValueError(
+                "use up to 40 letters, digits, _, - and ., starting with a letter or digit. Other "
+                "text can go in title."
+            )
+        return name
 
     @field_validator("stimuli")
     @classmethod
     def _one_entry_a_picture(cls, entries: tuple[StimulusEntry, ...]) -> tuple[StimulusEntry, ...]:
+        if not entries:
+            raise ValueError("a study needs one or more [[stimuli]]")
         return expand(entries)
 
     @model_validator(mode="after")
@@ -59,12 +80,6 @@ class StudySettings(Settings):
                 raise ValueError(
                     f"stimuli: the name {name!r} is taken. Names must differ in a letter or digit."
                 )
-        pairs = self.forced_choice.pairs
-        for name in (name for pair in pairs for name in pair):
-            if name not in names:
-                raise ValueError(
-                    f"forced_choice.pairs: {name!r} is not a stimulus. {suggestion(name, names)}"
-                )
-        if len({frozenset(pair) for pair in pairs if pair[0] != pair[1]}) < len(pairs):
-            raise ValueError("forced_choice.pairs: list each pair of two different figures once")
+        for task in TASKS:
+            getattr(self, task).check_names(names)
         return self

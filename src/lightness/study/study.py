@@ -15,8 +15,9 @@ from lightness.stimuli.sources import StimulusEntry, build, build_with_noise
 from lightness.stimuli.stimulus import Role
 from lightness.stimuli.store import PictureStore
 from lightness.study.content_hash import content_hash
-from lightness.study.settings import StudySettings, Task
+from lightness.study.settings import StudySettings
 from lightness.study.texts import load_texts
+from lightness.tasks import TASKS, Task
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,8 +43,17 @@ class Study:
         return self.settings.name
 
     @property
-    def task(self) -> Task:
+    def task(self) -> str:
         return self.settings.task
+
+    @property
+    def task_definition(self) -> Task:
+        return TASKS[self.task]
+
+    @property
+    def task_settings(self) -> Any:
+        """The study file's table for its own task."""
+        return getattr(self.settings, self.task)
 
     @property
     def dataset(self) -> Dataset | None:
