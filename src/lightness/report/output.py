@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lightness._util import progress
+from lightness._util.errors import listing
 from lightness._util.writing import Output
 from lightness.data.spreadsheet import write_csv
 from lightness.report.document import Document, readable
@@ -64,15 +66,14 @@ def add_document(document: Document, output: Output) -> None:
             write(f"tables/{table.name}.md", markdown_table(*shown))
             write(f"tables/{table.name}.tex", latex_table(*shown))
 
-    from lightness.report.style import drawn, rendered
-
-    images = {}
-    for plot in document.plots:
-        figure = drawn(plot.draw, document.stamp)
-        images[plot.name] = rendered(figure, "png")
-        write(f"figures/{plot.name}.png", images[plot.name])
-        write(f"figures/{plot.name}.svg", rendered(figure, "svg"))
-    document = replace(document, notes=document.notes)
+    images, undrawable = _add_plots(document, output)
+    written += [f"figures/{name}.{kind}" for name in images for kind in ("png", "svg")]
+    if undrawable:
+        note = (
+            f"No installed font has {listing(undrawable, 5)}, so the plots show boxes. Install a "
+            "font for that script, such as Google's Noto, and run this again."
+        )
+        document = replace(document, notes=[*document.notes, note])
 
     write("report.html", report_page(document, cells, images))
     if document.methods:
@@ -90,6 +91,24 @@ def add_document(document: Document, output: Output) -> None:
         "written": sorted(written),
     }
     output.write("results.json", json.dumps(_plain(record), indent=1, ensure_ascii=False))
+
+
+def _add_plots(document: Document, output: Output) -> tuple[dict[str, bytes], list[str]]:
+    """Returns each plot as a PNG, and the characters in them that no font has."""
+    from lightness.report import fonts, style
+
+    images, texts = {}, []
+    # matplotlib draws on one thread only, but compression can go on beside it.
+    with ThreadPoolExecutor(1) as compressor:
+        for plot in document.plots:
+            figure = style.drawn(plot.draw, document.stamp)
+            images[plot.name] = compressor.submit(style.encode_png, style.pixels(figure))
+            vector = style.svg(figure)
+            output.write(f"figures/{plot.name}.svg", vector)
+            texts += fonts.undrawable(vector.decode())
+    for name, image in images.items():
+        output.write(f"figures/{name}.png", image.result())
+    return {name: image.result() for name, image in images.items()}, list(dict.fromkeys(texts))
 
 
 def _flat(data: pd.DataFrame) -> pd.DataFrame:
