@@ -26,7 +26,7 @@ def run(
         str, typer.Option(metavar="WxH", help="A window in place of the full screen, with --pilot.")
     ] = "",
 ) -> None:
-    """Run or resume a lab session with PsychoPy."""
+    """Start or resume a person's next lab session, with PsychoPy."""
     size = tuple(o.numbers(window, int, "--window", "x")) if window else None
     if size and (len(size) != 2 or min(size) < 100 or not pilot):
         raise InputError("--window takes a size such as 1280x800, and goes with --pilot.")

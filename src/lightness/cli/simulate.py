@@ -16,5 +16,4 @@ def simulate(
     seed: o.Seed = 0,
 ) -> None:
     """Write trial files for simulated observers."""
-    simulation = lightness.simulate(study, participants, out, seed)
-    print(f"{len(simulation.files)} simulated sessions are in {out}.\n{simulation.origin}")
+    print(lightness.simulate(study, participants, out, seed))

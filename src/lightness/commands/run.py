@@ -1,4 +1,4 @@
-"""The lab's loops: pass a window's events to the session, and show what it says."""
+"""``run``: pass a lab window's events to the session, and show what it says."""
 
 import time
 from pathlib import Path
@@ -8,9 +8,10 @@ from lightness.experiments.display import Display, display_for
 from lightness.experiments.lab.session import LabSession
 from lightness.experiments.lab.window import Window, ask_participant, now_ms
 from lightness.experiments.layout import Layout
-from lightness.experiments.machine import Event, State
-from lightness.experiments.scene import Scene, scene
+from lightness.experiments.machine import Event
+from lightness.experiments.scene import coming, scene
 from lightness.study import StudyLike, load_study
+from lightness.study.texts import direction
 
 _POLL_S = 0.002
 _REDRAW_MS = 250  # an unchanged screen, in case the system painted over it
@@ -24,12 +25,20 @@ class Outcome(NamedTuple):
     path: Path | None = None
     trials_done: int = 0
     trials: int = 0
+    visit: int = 1
+    visits: int = 1
 
     def __str__(self) -> str:
         if self.path is None:
             return "No trial was done, and nothing was saved."
-        more = "" if self.ending == "done" else " Run it again with the same id to go on."
-        return f"{self.trials_done} of {self.trials} trials are saved in {self.path}.{more}"
+        sentences = [f"{self.trials_done} of {self.trials} trials are saved in {self.path}."]
+        if self.visits > 1:
+            sentences.append(f"This was visit {self.visit} of {self.visits}.")
+        if self.ending != "done":
+            sentences.append("Run it again with the same id to go on.")
+        elif self.visit < self.visits:
+            sentences.append("The same command starts the next.")
+        return " ".join(sentences)
 
 
 def run(
@@ -43,7 +52,7 @@ def run(
     screen: int = 0,
     window_size: tuple[int, int] | None = None,
 ) -> Outcome:
-    """Run or resume one session. With no ``participant``, a dialog asks for the id.
+    """Start or resume a person's next visit. With no ``participant``, a dialog asks for the id.
 
     The trials go to ``out``, by default the folder ``data`` beside the study file.
     """
@@ -52,27 +61,45 @@ def run(
     if participant is None and (participant := ask_participant(study.name)) is None:
         return Outcome("declined")
     session = LabSession(layout, participant, Path(out or study.folder / "data"), seed, pilot)
-    images = layout.images
-    with Window(layout.background, screen, window_size) as window:
+    with Window(
+        layout.background,
+        screen,
+        window_size,
+        images=session.layout.images,
+        font=study.texts["font"],
+        right_to_left=direction(study.texts) == "rtl",
+    ) as window:
         session.use_screen(window.width, window.height)
-
-        def view(state: State) -> Scene:
-            return scene(layout, session.plan, state, window.width, window.height)
-
-        shown, shown_ms = None, 0
-        while not session.state.over:
-            for event in [*window.events(), Event("tick", now_ms())]:
-                session.handle(event)
-            state = session.state
-            if state != shown or now_ms() - shown_ms > _REDRAW_MS:
-                window.show(view(state), images)
-                shown, shown_ms = state, now_ms()
-                if state.screen == "blank":
-                    window.prepare(view(State("trial", state.index)), images)
-            time.sleep(_POLL_S)
-        if session.state.screen != "done":
-            time.sleep(_FAREWELL_S)
+        _play(session, window)
     done = len(session.file.rows)
     return Outcome(
-        session.state.screen, session.file.path if done else None, done, len(session.plan.trials)
+        session.state.screen,
+        session.file.path if done else None,
+        done,
+        len(session.schedule.trials),
+        session.visit,
+        study.settings.session.count,
     )
+
+
+def _play(session: LabSession, window: Window) -> None:
+    schedule, size = session.schedule, (window.width, window.height)
+    shown, shown_ms = None, 0
+    while not session.state.over:
+        for event in window.events():
+            session.handle(event)
+        # A blank must be up, and the next picture ready, before the clock may start that trial.
+        if session.state.screen != "blank" or session.state == shown:
+            session.handle(Event("tick", now_ms()))
+        state = session.state
+        # Drawing waits for the screen, so drawing every frame ties the ticks to the frames.
+        every_frame = schedule.design.counts_frames and state.screen in ("blank", "trial")
+        if state != shown or every_frame or window.is_stale or now_ms() - shown_ms > _REDRAW_MS:
+            window.show(scene(schedule, state, *size))
+            if state.screen == "blank" and state != shown:
+                window.prepare(coming(schedule, state, *size))
+            shown, shown_ms = state, now_ms()
+        else:
+            time.sleep(_POLL_S)
+    if session.state.screen != "done":
+        time.sleep(_FAREWELL_S)

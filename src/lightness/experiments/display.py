@@ -51,17 +51,26 @@ class Display(Settings):
 
     def codes(self, luminance: ArrayLike) -> Array:
         """Grey codes for fractions of white. Anything under the display's black gets code 0."""
-
-        def encoded(fraction: ArrayLike) -> Array:
-            above_black = (np.clip(fraction, self.black, 1) - self.black) / (1 - self.black)
-            return above_black ** (1 / self.gamma)
-
-        levels = encoded(luminance)
+        levels = self._encoded(luminance)
         if not self.grey_codes:
             return np.rint(255 * levels).astype(np.uint8)
         # Real screens stray from a power law, so it only bridges the gaps between readings.
-        measured = encoded(np.divide(self.luminance_cd_m2, self.luminance_cd_m2[-1]))
-        return np.rint(np.interp(levels, measured, self.grey_codes)).astype(np.uint8)
+        return np.rint(np.interp(levels, self._encoded_readings, self.grey_codes)).astype(np.uint8)
+
+    def luminances(self) -> list[float]:
+        """What each of the 256 grey codes shows, as a fraction of white."""
+        levels = np.arange(256) / 255
+        if self.grey_codes:
+            levels = np.interp(np.arange(256), self.grey_codes, self._encoded_readings)
+        return (self.black + (1 - self.black) * levels**self.gamma).tolist()
+
+    def _encoded(self, luminance: ArrayLike) -> Array:
+        fraction = np.clip(np.asarray(luminance, float), self.black, 1)
+        return ((fraction - self.black) / (1 - self.black)) ** (1 / self.gamma)
+
+    @property
+    def _encoded_readings(self) -> Array:
+        return self._encoded(np.divide(self.luminance_cd_m2, self.luminance_cd_m2[-1]))
 
     def share_of_height(self, size_deg: float) -> float | None:
         """How much of the screen's height a centred size takes, if the geometry is known."""

@@ -1,129 +1,58 @@
-"""The trials of a session, in order. ``web/schedule.js`` is the twin of the shuffling."""
+"""The trials of a session, in order. ``web/schedule.js`` is its twin."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import product
-from typing import Literal
+from typing import Any
 
-import numpy as np
-
-from lightness._util.errors import InputError
-from lightness.data.schema import Row
-from lightness.stimuli.stimulus import PAPER_GAMMA, TARGETS, Target
+from lightness.experiments.display import Display, assumed_display
 from lightness.study import Study, StudyLike, load_study
+from lightness.tasks import TASKS
+from lightness.tasks.design import AnyDesign, Trial
 
-TWIN_GAP = 2  # Murray kept two trials between a figure and its mirror image
 SEEDS = 2**32
 
-Kind = Literal["adjustment", "single", "pair"]
+
+@lru_cache(maxsize=2)
+def design_for(study: Study, display: Display | None = None) -> AnyDesign:
+    """What all sessions of a study on this display have in common."""
+    return TASKS[study.task].design(study, display or assumed_display(study))
 
 
 @dataclass(frozen=True)
-class Trial:
-    kind: Kind
-    stimulus: str
-    rotation: int = 0
-    target: Target = "lighter"
-    comparison: str = ""
-    mirrored: bool = False
-    expected_side: str = ""
-    practice: bool = False
-    start: int = 0  # an index into the plan's levels
+class Schedule:
+    """The trials of one session, practice first. Each is of its task's own ``Trial`` class."""
 
-    @property
-    def columns(self) -> Row:
-        if self.kind == "adjustment":
-            return {
-                "stimulus": self.stimulus,
-                "rotation": str(self.rotation),
-                "target": self.target,
-            }
-        return {
-            "stimulus": self.stimulus,
-            "comparison": self.comparison,
-            "mirrored": str(int(self.mirrored)),
-            "expected_side": self.expected_side,
-        }
-
-
-@dataclass(frozen=True, eq=False)
-class Design:
-    """What all sessions of a study have in common."""
-
-    study: Study
-
-    @cached_property
-    def levels(self) -> tuple[float, ...]:
-        """The luminances that the patch can take: whole steps, and the two ends of the range."""
-        settings = self.study.settings.adjustment
-        low, high = np.power(settings.range, PAPER_GAMMA)
-        steps = np.arange(np.ceil(low / settings.step), high / settings.step) * settings.step
-        return tuple(np.unique(np.round([low, *steps, high], 6)).tolist())
-
-    @cached_property
-    def starts(self) -> tuple[int, ...]:
-        """Equally likely start levels. They are uniform in encoded grey, as in the paper."""
-        wanted = np.linspace(*self.study.settings.adjustment.start, 256) ** PAPER_GAMMA
-        return tuple(abs(wanted[:, None] - self.levels).argmin(axis=1).tolist())
-
-    @cached_property
-    def blocks(self) -> tuple[tuple[Trial, ...], ...]:
-        study = self.study
-        if study.task == "adjustment":
-            settings = study.settings.adjustment
-            cells = product(study.names(), settings.rotations, TARGETS)
-            return (tuple(Trial("adjustment", *cell) for cell in cells) * settings.repetitions,)
-        sides = ("left", "right")
-        singles = tuple(
-            Trial(
-                "single",
-                name,
-                mirrored=mirrored,
-                expected_side=sides[mirrored ^ self._on_right(name)],
-            )
-            for name, mirrored in product(study.names(), (False, True))
-        )
-        pairs = tuple(
-            Trial("pair", first, comparison=second, mirrored=swapped, expected_side=sides[swapped])
-            for (first, second), swapped in product(
-                study.settings.forced_choice.pairs, (False, True)
-            )
-        )
-        return (singles, pairs) if pairs else (singles,)
-
-    def _on_right(self, name: str) -> bool:
-        markers = self.study.stimulus(name).markers
-        offset = markers["lighter"].x - markers["darker"].x
-        if abs(offset) < 0.05:
-            raise InputError(
-                f"Stimulus {name!r}: its targets lie one above the other, so 'left or right' has "
-                "no answer. Turn the picture by 90 degrees."
-            )
-        return offset > 0
-
-
-design_for = lru_cache(maxsize=2)(Design)
-
-
-@dataclass(frozen=True)
-class Plan:
-    design: Design
+    design: AnyDesign
     seed: int
-    trials: tuple[Trial, ...]
+    trials: tuple[Any, ...]
+
+    def __repr__(self) -> str:
+        return f"Schedule({self.design.study.name!r}, seed {self.seed}, {len(self.trials)} trials)"
+
+    @cached_property
+    def n_practice(self) -> int:
+        return sum(trial.practice for trial in self.trials)
 
 
-def schedule(study: StudyLike, seed: int) -> Plan:
-    """The same study and seed always give the same plan, in Python and in the browser."""
-    design, below = design_for(load_study(study)), random_integers(seed)
-    practice = _shuffled(design.blocks[0], below)[: design.study.settings.session.practice_trials]
-    trials = [replace(trial, practice=True) for trial in practice]
+def schedule(study: StudyLike, seed: int) -> Schedule:
+    """The same study and seed always give the same trials, in Python and in the browser."""
+    return schedule_of(design_for(load_study(study)), seed)
+
+
+def schedule_of(design: AnyDesign, seed: int) -> Schedule:
+    below = random_integers(seed)
+    drawn = _shuffled(design.blocks[0], below)[: design.study.settings.session.practice_trials]
+    practice = [replace(trial, practice=True) for trial in drawn]
+    trials: list[Trial] = []
     for block in design.blocks:
-        while not _twins_apart(order := _shuffled(block, below)):
-            pass
+        gap = min(design.repeat_gap, len(block) // 2 - 1)  # one or two figures leave less room
+        just_before = trials[len(trials) - gap :]
+        order = _shuffled(block, below)
+        while not _repeats_are_apart(just_before + order, gap):
+            order = _shuffled(block, below)
         trials += order
-    starts = design.starts
-    return Plan(design, seed, tuple(replace(t, start=starts[below(len(starts))]) for t in trials))
+    return Schedule(design, seed, tuple(design.randomize(t, below) for t in practice + trials))
 
 
 def random_integers(seed: int) -> Callable[[int], int]:
@@ -147,7 +76,7 @@ def random_integers(seed: int) -> Callable[[int], int]:
     return below
 
 
-def _shuffled(block: tuple[Trial, ...], below: Callable[[int], int]) -> list[Trial]:
+def _shuffled(block: Sequence[Trial], below: Callable[[int], int]) -> list[Trial]:
     order = list(block)
     for i in range(len(order) - 1, 0, -1):
         j = below(i + 1)
@@ -155,9 +84,9 @@ def _shuffled(block: tuple[Trial, ...], below: Callable[[int], int]) -> list[Tri
     return order
 
 
-def _twins_apart(order: list[Trial]) -> bool:
-    if order[0].kind == "adjustment":
-        return True
-    gap = min(TWIN_GAP, len(order) // 2 - 1)  # one or two figures leave no room for the full gap
-    keys = [(trial.stimulus, trial.comparison) for trial in order]
-    return all(key not in keys[i + 1 : i + 1 + gap] for i, key in enumerate(keys))
+def _repeats_are_apart(order: list[Trial], gap: int) -> bool:
+    return all(
+        order[i].condition != order[i - distance].condition
+        for distance in range(1, gap + 1)
+        for i in range(distance, len(order))
+    )

@@ -18,7 +18,7 @@ def measure_patches(codes: list[int], screen: int = 0) -> Iterator[tuple[int, fl
             code = remaining[0]
             prompt = f"Grey code {code}. Type its luminance in cd/m2 and press Enter: {typed}_"
             texts = (("count", f"{len(remaining)} to go"), ("prompt", prompt))
-            window.show(Scene(fills=(Fill(box, (code, code, code)),), texts=texts), {})
+            window.show(Scene(fills=(Fill(box, (code, code, code)),), texts=texts))
             for event in window.events():
                 if event.kind == "escape":
                     return

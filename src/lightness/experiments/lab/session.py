@@ -6,11 +6,13 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from lightness._util.errors import InputError
+from lightness._util.writing import replace_file
 from lightness.data.schema import Row
-from lightness.data.writer import TrialFile, prepare_folder, session_path
+from lightness.data.writer import TrialFile, prepare_folder, require_one_spelling, session_path
 from lightness.experiments import machine
 from lightness.experiments.layout import Layout
-from lightness.experiments.schedule import SEEDS, schedule
+from lightness.experiments.schedule import SEEDS, schedule_of
+from lightness.study import Study
 
 LONGEST_ID = 100
 
@@ -26,11 +28,15 @@ def check_participant(participant: str) -> None:
 
 def keep_profile(layout: Layout, folder: Path) -> None:
     """Put a copy of a measured profile beside the trials that name it."""
-    if layout.display.source != "assumed" or layout.display.height_cm:
-        (folder / f"display-{layout.display.id}.toml").write_text(layout.display.to_toml())
+    display = layout.display
+    path = folder / f"display-{display.id}.toml"
+    if (display.source != "assumed" or display.height_cm) and not path.exists():
+        replace_file(path, display.to_toml().encode())
 
 
 class LabSession:
+    """A person's first visit that is not yet finished."""
+
     def __init__(
         self,
         layout: Layout,
@@ -42,12 +48,13 @@ class LabSession:
         check_participant(participant)
         layout.check_display()
         prepare_folder(folder)
+        require_one_spelling(folder, participant)
         self.layout = layout
-        tag = f"pilot_{layout.study.name}" if pilot else layout.study.name
-        self.file = TrialFile(session_path(folder, participant, tag))
+        self.visit, self.file = _next_visit(layout.study, participant, folder, pilot)
         self.facts = layout.facts() | {
             "participant": participant,
             "session": secrets.token_hex(5) + "s",  # the letter keeps a spreadsheet off it
+            "visit": str(self.visit),
             "started_at": f"{datetime.now(timezone.utc):%Y-%m-%dT%H:%M:%SZ}",
             "runner": "lab",
             "simulated": "0",
@@ -55,14 +62,17 @@ class LabSession:
         }
         if self.file.rows:
             seed = self._resume(self.file.rows[-1], seed)
-        self.plan = schedule(layout.study, secrets.randbelow(SEEDS) if seed is None else seed)
-        self.state = machine.begin(self.plan, len(self.file.rows))
+        elif seed is None:
+            seed = secrets.randbelow(SEEDS)
+        else:
+            seed = (seed + self.visit - 1) % SEEDS  # each visit has an order of its own
+        self.schedule = schedule_of(self.layout.design, seed)
+        self.state = machine.begin(self.schedule, self.file.rows)
 
     def _resume(self, last: Row, seed: int | None) -> int:
         path = self.file.path
-        if last["finished"] == "1":
-            raise InputError(f"{path} holds this participant's finished session. Use another id.")
-        if last["study_hash"] != self.facts["study_hash"]:
+        study = _as_begun(self.layout.study, last["study_hash"])
+        if last["study_hash"] != study.content_hash:
             raise InputError(
                 f"The study has changed since {path} was begun. Undo the change to go on, or use "
                 "another id."
@@ -72,15 +82,18 @@ class LabSession:
                 f"{path} was begun with the display profile {last['display']}, not "
                 f"{self.facts['display']}. Give the same --display."
             )
-        if seed not in (None, int(last["seed"])):
+        if seed is not None and (seed + self.visit - 1) % SEEDS != int(last["seed"]):
             raise InputError(
                 f"{path} was begun with seed {last['seed']}. Leave out --seed to go on."
             )
-        if [row["trial"] for row in self.file.rows] != [
-            str(i + 1) for i in range(len(self.file.rows))
-        ]:
+        numbers = [row["trial"] for row in self.file.rows]
+        if numbers != [str(index + 1) for index in range(len(numbers))]:
             raise InputError(f"{path} has had rows moved or removed. Move it away to start afresh.")
-        self.facts |= {name: last[name] for name in ("session", "started_at")}
+        self.layout = Layout(study, self.layout.display)
+        kept = ["session", "started_at", "study_hash", "format_version"]
+        if last["format_version"] == "1":  # it gave every picture the size of the largest
+            kept.append("image_height_deg")
+        self.facts |= {name: last[name] for name in kept}
         return int(last["seed"])
 
     def use_screen(self, width_px: int, height_px: int) -> None:
@@ -89,9 +102,38 @@ class LabSession:
 
     def handle(self, event: machine.Event) -> None:
         """The state moves past a trial only once its row is on disk."""
-        state, row = machine.step(self.plan, self.state, event)
+        state, row = machine.step(self.schedule, self.state, event)
         if row is not None:
-            self.file.append([self.facts | self.layout.with_code(row)])
+            self.file.append([self.layout.size_columns(row["stimulus"]) | self.facts | row])
         elif self.state.screen == "consent" and state.screen == "page":
             keep_profile(self.layout, self.file.path.parent)
         self.state = state
+
+
+def _next_visit(study: Study, participant: str, folder: Path, pilot: bool) -> tuple[int, TrialFile]:
+    tag = f"pilot_{study.name}" if pilot else study.name
+    count = study.settings.session.count
+    for visit in range(1, count + 1):
+        file = TrialFile(session_path(folder, participant, tag, visit))
+        if not file.rows or file.rows[-1]["finished"] != "1":
+            return visit, file
+    which = "" if count == 1 else f", the last of {count} visits"
+    raise InputError(
+        f"{file.path} holds this participant's finished session{which}. Use another id, or raise "
+        "count under [session] for one more visit."
+    )
+
+
+def _as_begun(study: Study, study_hash: str) -> Study:
+    """The study with the targets named as in a session that format version 1 began.
+
+    The session must end as it began. The analysis knows by its hash which signs to turn round.
+    """
+    swapped = study.reversed_in(study_hash.partition("-")[0])
+    if not swapped:
+        return study
+    entries = tuple(
+        entry.model_copy(update={"lighter": 1}) if entry.name in swapped else entry
+        for entry in study.settings.stimuli
+    )
+    return Study(study.settings.model_copy(update={"stimuli": entries}), study.texts, study.path)

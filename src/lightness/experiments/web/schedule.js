@@ -22,24 +22,42 @@ function shuffled(block, below) {
   return order;
 }
 
-function twinsApart(order, twinGap) {
-  if (order[0].kind === "adjustment") return true;
-  const gap = Math.min(twinGap, order.length / 2 - 1);
-  const keys = order.map(({ columns }) => JSON.stringify([columns.stimulus, columns.comparison]));
-  return keys.every((key, i) => !keys.slice(i + 1, i + 1 + gap).includes(key));
+function repeatsAreApart(order, gap) {
+  return order.every((trial, i) =>
+    order.slice(i + 1, i + 1 + gap).every((later) => later.condition !== trial.condition),
+  );
 }
 
-/** The exported design, with the seed and the trials in order. */
-export function schedule(design, seed) {
+/**
+ * The exported design, with the seed, the trials in order, and the task's twin.
+ *
+ * `shown` says what becomes of each exported grey code on this screen. A runner that corrects for
+ * a measured gamma replaces it.
+ */
+export async function schedule(design, seed) {
+  const twin = await import(`./tasks/${design.task}.js`);
   const below = randomIntegers(seed);
-  const practice = shuffled(design.blocks[0], below).slice(0, design.session.practice_trials);
-  const trials = practice.map((trial) => ({ ...trial, practice: true }));
-  for (const block of design.blocks) {
+  const blocks = design.blocks.map((block) => block.map((number) => design.distinctTrials[number]));
+  const practice = shuffled(blocks[0], below)
+    .slice(0, design.session.practice_trials)
+    .map((trial) => ({ ...trial, practice: true }));
+  let trials = [];
+  for (const block of blocks) {
+    const gap = Math.min(design.repeatGap, Math.floor(block.length / 2) - 1);
+    const justBefore = trials.slice(trials.length - gap);
     let order;
     do order = shuffled(block, below);
-    while (!twinsApart(order, design.twinGap));
-    trials.push(...order.map((trial) => ({ ...trial, practice: false })));
+    while (!repeatsAreApart([...justBefore, ...order], gap));
+    trials = trials.concat(order);
   }
-  for (const trial of trials) trial.start = design.starts[below(design.starts.length)];
-  return { ...design, seed, trials };
+  return {
+    shown: { codes: [...Array(256).keys()], gamma: Number(design.facts.gamma) },
+    ...design,
+    twin,
+    seed,
+    nPractice: practice.length,
+    trials: [...practice, ...trials].map(
+      (trial) => twin.randomize?.(design, trial, below) ?? trial,
+    ),
+  };
 }

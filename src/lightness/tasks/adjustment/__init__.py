@@ -1,5 +1,7 @@
 """Match a patch to a target (Kobayashi & Shapiro 2025)."""
 
+from lightness.tasks.adjustment.design import AdjustmentDesign
+from lightness.tasks.adjustment.observers import AdjustmentObservers
 from lightness.tasks.adjustment.results import RESULTS
 from lightness.tasks.adjustment.settings import AdjustmentSettings
 from lightness.tasks.columns import Column
@@ -16,6 +18,8 @@ COLUMNS = (
 ADJUSTMENT = Task(
     name="adjustment",
     settings=AdjustmentSettings,
+    design=AdjustmentDesign,
     columns=COLUMNS,
+    observers=AdjustmentObservers,
     results=RESULTS,
 )

@@ -1,6 +1,8 @@
 """Offset the targets until they look equal: the point of subjective equality."""
 
 from lightness.tasks.columns import SIDE_COLUMNS, Column
+from lightness.tasks.nulling.design import NullingDesign
+from lightness.tasks.nulling.observers import NullingObservers
 from lightness.tasks.nulling.results import RESULTS
 from lightness.tasks.nulling.settings import NullingSettings
 from lightness.tasks.task import Task
@@ -21,6 +23,8 @@ COLUMNS = (
 NULLING = Task(
     name="nulling",
     settings=NullingSettings,
+    design=NullingDesign,
     columns=COLUMNS,
+    observers=NullingObservers,
     results=RESULTS,
 )
