@@ -17,7 +17,6 @@ from lightness.experiments.layout import Layout
 from lightness.experiments.schedule import SEEDS, schedule_of
 from lightness.experiments.simulation import simulated_rows
 from lightness.study import StudyLike, load_study
-from lightness.tasks import TASKS
 
 _TRUTH = "simulated_truth.json"
 
@@ -60,7 +59,7 @@ def simulate(
     output.check([_TRUTH, *(file.name for file in files)])
 
     layout, rng = Layout(study, assumed_display(study)), np.random.default_rng(seed)
-    observers = TASKS[study.task].observers(layout.design)
+    observers = study.task_definition.observers(layout.design)
     truth = observers.recruit(participants, rng)
     population = observers.population
     simulation = Simulation(

@@ -7,7 +7,6 @@ from typing import Any
 
 from lightness.experiments.display import Display, assumed_display
 from lightness.study import Study, StudyLike, load_study
-from lightness.tasks import TASKS
 from lightness.tasks.design import AnyDesign, Trial
 
 SEEDS = 2**32
@@ -16,7 +15,7 @@ SEEDS = 2**32
 @lru_cache(maxsize=2)
 def design_for(study: Study, display: Display | None = None) -> AnyDesign:
     """What all sessions of a study on this display have in common."""
-    return TASKS[study.task].design(study, display or assumed_display(study))
+    return study.task_definition.design(study, display or assumed_display(study))
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ class Design(ABC, Generic[TrialT, ProgressT]):
 
     def __init__(self, study: "Study", display: "Display") -> None:
         self.study, self.display = study, display
-        self.settings = getattr(study.settings, study.task)
+        self.settings = study.task_settings
 
     # The trials
 

@@ -1,4 +1,4 @@
-"""The true magnitudes of simulated people. Means, SDs and ICCs can be published; the rest is not."""
+"""The true magnitudes of simulated people. Means, SDs and ICCs can be published ones."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from lightness._util.arrays import Array
-from lightness.datasets import DATASETS
 
 if TYPE_CHECKING:
     from lightness.study import Study
@@ -86,7 +85,7 @@ class Population:
 
 def published_population(study: "Study") -> Population:
     """Published means, SDs and ICCs where there are any, and one made-up factor for each group."""
-    dataset = DATASETS.get(study.settings.published or "")
+    dataset = study.dataset
     known = pd.DataFrame() if dataset is None or dataset.magnitudes is None else dataset.magnitudes
     table = known.reindex(study.names(), columns=list(TYPICAL)).astype(float)
     figures = study.names("illusion", "control")

@@ -8,6 +8,7 @@ from lightness.tasks.design import AnyDesign
 from lightness.tasks.observers import Observers
 from lightness.tasks.results import Results
 from lightness.tasks.settings import TaskSettings
+from lightness.tasks.wording import Wording
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,8 @@ class Task:
     design: type[AnyDesign]  # its trials, what they show, and how they respond to input
     columns: tuple[Column, ...]
     observers: type[Observers]  # simulated ones
-    results: Results
+    results: Results  # how its answers become a result
+    wording: Wording  # how a methods section describes it
 
     def __repr__(self) -> str:
         return f"Task({self.name!r})"

@@ -106,9 +106,3 @@ function pagesBefore(plan, index) {
   const every = plan.session.break_every;
   return every && (index - plan.nPractice) % every === 0 ? ["rest"] : [];
 }
-
-/** Whole steps from the travel so far, and what is left over. */
-export function wholeSteps(travel) {
-  const steps = Math.trunc(travel * (1 + 1e-9));
-  return [steps, travel - steps];
-}

@@ -17,6 +17,7 @@ def web_plan(layout: Layout) -> dict[str, Any]:
         "task": study.task,
         "taskData": design.for_browser(),
         "texts": study.texts,
+        "language": study.texts["language"],
         "direction": direction(study.texts),
         "session": study.settings.session.model_dump(),
         "facts": layout.facts(),

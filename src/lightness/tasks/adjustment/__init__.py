@@ -4,6 +4,7 @@ from lightness.tasks.adjustment.design import AdjustmentDesign
 from lightness.tasks.adjustment.observers import AdjustmentObservers
 from lightness.tasks.adjustment.results import RESULTS
 from lightness.tasks.adjustment.settings import AdjustmentSettings
+from lightness.tasks.adjustment.wording import WORDING
 from lightness.tasks.columns import Column
 from lightness.tasks.task import Task
 
@@ -22,4 +23,5 @@ ADJUSTMENT = Task(
     columns=COLUMNS,
     observers=AdjustmentObservers,
     results=RESULTS,
+    wording=WORDING,
 )

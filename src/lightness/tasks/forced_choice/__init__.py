@@ -5,6 +5,7 @@ from lightness.tasks.forced_choice.design import ForcedChoiceDesign
 from lightness.tasks.forced_choice.observers import ForcedChoiceObservers
 from lightness.tasks.forced_choice.results import RESULTS
 from lightness.tasks.forced_choice.settings import ForcedChoiceSettings
+from lightness.tasks.forced_choice.wording import WORDING
 from lightness.tasks.task import Task
 
 COLUMNS = (
@@ -19,4 +20,5 @@ FORCED_CHOICE = Task(
     columns=COLUMNS,
     observers=ForcedChoiceObservers,
     results=RESULTS,
+    wording=WORDING,
 )

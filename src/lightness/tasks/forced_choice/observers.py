@@ -7,7 +7,6 @@ from itertools import repeat
 import numpy as np
 
 from lightness._util.arrays import Array
-from lightness.datasets import DATASETS
 from lightness.tasks.columns import Row
 from lightness.tasks.forced_choice.design import ChoiceTrial
 from lightness.tasks.observers import Observer, Observers
@@ -22,7 +21,7 @@ class ForcedChoiceObservers(Observers):
     @cached_property
     def _chances(self) -> dict[str, list[float]]:
         """For each condition: of the expected answer, of "same", and of the other side."""
-        dataset = DATASETS.get(self.design.study.settings.published or "")
+        dataset = self.design.study.dataset
         published = {} if dataset is None or dataset.proportions is None else dataset.proportions
         chances = {}
         for trial in (trial for block in self.design.blocks for trial in block):

@@ -5,6 +5,7 @@ from lightness.tasks.nulling.design import NullingDesign
 from lightness.tasks.nulling.observers import NullingObservers
 from lightness.tasks.nulling.results import RESULTS
 from lightness.tasks.nulling.settings import NullingSettings
+from lightness.tasks.nulling.wording import WORDING
 from lightness.tasks.task import Task
 
 COLUMNS = (
@@ -27,4 +28,5 @@ NULLING = Task(
     columns=COLUMNS,
     observers=NullingObservers,
     results=RESULTS,
+    wording=WORDING,
 )
