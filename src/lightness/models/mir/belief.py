@@ -7,12 +7,12 @@ one beside, ``corner ^ 2`` the one above or below, and ``corner ^ 3`` the one op
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from lightness._util.arrays import Array
 from lightness._util.errors import CannotRun, InputError
 from lightness._util.threads import thread_map
 from lightness.models.interface import checked_image, lit
+from lightness.models.mir.compiled import compiled
 from lightness.models.mir.energy import Energy, Interpretation, Weights
 
 MOST_CELLS = 32 * 32
@@ -40,30 +40,33 @@ class MirBp(Weights):
 
     def interpret(self, luminance: Array, pixels_per_degree: float) -> Interpretation:
         image = lit(checked_image(luminance, pixels_per_degree), self.black_level)
-        rows, columns = (
-            ((np.arange(n) + 0.5) / (pixels_per_degree * self.cell_deg)).astype(int)
-            for n in image.shape
-        )
-        shape = rows[-1] + 1, columns[-1] + 1
-        cells = np.zeros(shape if min(shape) > 1 and np.prod(shape) <= MOST_CELLS else (0, 0))
-        if cells.size:
-            cells[np.ix_(rows, columns)] = image
-        if not (cells.size and cells.all() and np.array_equal(cells[np.ix_(rows, columns)], image)):
-            raise CannotRun(
-                f"mir-bp takes a grid of 2 x 2 to {MOST_CELLS} uniform cells, each "
-                f"{self.cell_deg} degrees wide. Use mir for any other image."
-            )
+        cells, cell_of_pixel = self._cells(image, pixels_per_degree)
         energy = Energy(cells, 1 / self.cell_deg, self)
         x = min(self._runs(energy), key=energy)
-        illuminance = 10 ** x[np.ix_(rows, columns)]
+        illuminance = 10 ** x[cell_of_pixel]
         return Interpretation(np.pi * image / illuminance, illuminance, energy(x))
+
+    def _cells(self, image: Array, pixels_per_degree: float) -> tuple[Array, tuple[Array, ...]]:
+        """The grid of which the image is an enlargement, and the index that enlarges it again."""
+        cell_px = pixels_per_degree * self.cell_deg
+        rows, columns = (((np.arange(side) + 0.5) / cell_px).astype(int) for side in image.shape)
+        shape, cell_of_pixel = (rows[-1] + 1, columns[-1] + 1), np.ix_(rows, columns)
+        if cell_px >= 1 - 1e-9 and min(shape) > 1 and shape[0] * shape[1] <= MOST_CELLS:
+            cells = np.zeros(shape)
+            cells[cell_of_pixel] = image
+            if np.array_equal(cells[cell_of_pixel], image):
+                return cells, cell_of_pixel
+        raise CannotRun(
+            f"mir-bp takes a grid of 2 x 2 to {MOST_CELLS} uniform cells, each "
+            f"{self.cell_deg} degrees wide. Use mir for any other image."
+        )
 
     def _runs(self, energy: Energy) -> list[Array]:
         x = np.linspace(np.log10(self.lowest_lux), np.log10(self.highest_lux), self.levels)
         costs = np.stack([energy.pixel_cost(level) for level in x], axis=-1)
         squared_step = (x[1] - x[0]) ** 2  # the messages count in levels
         sides, twist = block_sides(energy) * squared_step, energy.twist * squared_step
-        trees = sweeps(*energy.luminance.shape)
+        trees = sweeps(*energy.pixel.shape)
         rng = np.random.default_rng(self.seed)
         orders = [
             [tree for _ in range(self.passes) for tree in rng.permutation(len(trees))]
@@ -104,7 +107,7 @@ def sweeps(rows: int, columns: int) -> list[Array]:
     return trees
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _propagate(costs: Array, sides: Array, twist: float, schedule: Array) -> Array:
     rows, columns, levels = costs.shape
     # Equation 14 shares a cell's own cost among its blocks, so at first a block knows only its
@@ -113,7 +116,7 @@ def _propagate(costs: Array, sides: Array, twist: float, schedule: Array) -> Arr
     messages = np.empty((rows - 1, columns - 1, 4, levels))
     for row, column, k in np.ndindex(rows - 1, columns - 1, 4):
         y, x = row + k // 2, column + k % 2
-        blocks = (1 + (0 < y < rows - 1)) * (1 + (0 < x < columns - 1))
+        blocks = (2 if 0 < y < rows - 1 else 1) * (2 if 0 < x < columns - 1 else 1)
         messages[row, column, k] = -costs[y, x] / blocks
     incoming = np.empty((4, levels))
     for row, column, corner in schedule:
@@ -127,7 +130,7 @@ def _propagate(costs: Array, sides: Array, twist: float, schedule: Array) -> Arr
     return beliefs
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def message(incoming: Array, corner: int, sides: Array, twist: float) -> Array:
     """For each level a of the corner, the least cost over the other three corners.
 

@@ -8,16 +8,16 @@ With one pixel to his cell of 0.5 degrees the weights are his. How they scale wi
 cell is our extension: areas count 1/n^2 and edges 1/n, so that a figure keeps its energy.
 """
 
+import math
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from lightness._util.arrays import Array, Mask
 from lightness._util.errors import InputError
 
-LN10 = np.log(10)
+LN10 = math.log(10)
 
 
 @dataclass(frozen=True)
@@ -62,75 +62,100 @@ class Interpretation(NamedTuple):
 
 
 class Energy:
-    """The energy of one luminance image, as a function of x."""
+    """The energy of one luminance image, as a function of x. Its arrays are of type ``dtype``."""
 
-    def __init__(self, luminance: Array, pixels_per_degree: float, weights: Weights) -> None:
-        self.luminance, self.weights = luminance, weights
-        n = pixels_per_degree * weights.cell_deg
-        log_luminance = np.log10(luminance)
-        least = weights.edge_contrast if n > 1 + 1e-9 else 1e-12
-        down, right = (abs(np.diff(log_luminance, axis=axis)) > least for axis in (0, 1))
+    def __init__(
+        self, luminance: Array, pixels_per_degree: float, weights: Weights, dtype: type = np.float64
+    ) -> None:
+        self.weights, self.dtype = weights, dtype
+        self.log_luminance = np.log10(luminance).astype(dtype)
+        n = float(pixels_per_degree * weights.cell_deg)
+        least_ratio = 10 ** (weights.edge_contrast if n > 1 + 1e-9 else 1e-12)
+        down = _differ(luminance[:-1], luminance[1:], least_ratio)
+        right = _differ(luminance[:, :-1], luminance[:, 1:], least_ratio)
         junctions = down[:, :-1] & down[:, 1:] & right[:-1] & right[1:]
 
-        self.down = self._pair_weights(down.T, junctions.T, n).T
-        self.right = self._pair_weights(right, junctions, n)
+        self.down = np.ascontiguousarray(self._pair_weights(down.T, junctions.T, n).T)
+        self.right = np.ascontiguousarray(self._pair_weights(right, junctions, n))
         self.twist = weights.twist * n
-        edges = _over_neighbours(down, right)
-        pairs = _over_neighbours(np.ones(down.shape), np.ones(right.shape))
+        edges = _count_pairs(down, right).astype(dtype)
+        pairs = _count_pairs(np.ones_like(down), np.ones_like(right))
         share = weights.uniform_share
         self.pixel = share / n**2 + (1 - share) / n * edges / np.maximum(pairs, 1)
 
     def _pair_weights(self, edges: Mask, junctions: Mask, n: float) -> Array:
         """For pairs side by side. An X-junction frees its edge for one cell up and down."""
-        near = np.zeros_like(edges)
-        above, below = near.copy(), near.copy()
+        near, above, below = (np.zeros_like(edges) for _ in range(3))
         above[:-1], below[1:] = junctions, junctions
-        for _ in range(min(max(round(n), 1), len(edges))):
+        for _ in range(max(round(n), 1)):
+            if not (above.any() or below.any()):
+                break
             near |= above | below
             above[:-1], below[1:] = above[1:] & edges[:-1], below[:-1] & edges[1:]
         weights = self.weights
-        across = np.where(near, weights.x_junction, weights.edge) / n
-        return np.where(edges, across, weights.no_edge * weights.uniform_share)
+        pair_weights = np.full_like(edges, weights.no_edge * weights.uniform_share, self.dtype)
+        pair_weights[edges] = weights.edge / n
+        pair_weights[edges & near] = weights.x_junction / n
+        return pair_weights
 
     def reflectance(self, x: Array) -> Array:
-        return np.pi * self.luminance / 10**x
+        return math.pi * np.exp(LN10 * (self.log_luminance - x))
 
     def _prior(self, x: Array) -> tuple[Array, Array]:
         """Equation 3 is the logistic of z, up to a constant. Returns z and dz/dx."""
         w, r = self.weights, self.reflectance(x)
         rising = (r - w.reflectance_low) / w.reflectance_low_width
         falling = (w.reflectance_high - r) / w.reflectance_high_width
-        dz_dr = np.where(
-            rising < falling, 1 / w.reflectance_low_width, -1 / w.reflectance_high_width
-        )
-        return np.minimum(rising, falling), -LN10 * r * dz_dr
+        dz_dx = r * (LN10 / w.reflectance_high_width)
+        np.multiply(r, -LN10 / w.reflectance_low_width, out=dz_dx, where=rising < falling)
+        return np.minimum(rising, falling), dz_dx
 
     def pixel_cost(self, x: Array) -> Array:
-        w = self.weights
-        surprise = np.logaddexp(0, -self._prior(x)[0]) + np.log(
-            w.reflectance_high - w.reflectance_low
-        )
+        w, (z, _) = self.weights, self._prior(x)
+        surprise = np.log1p(np.exp(-abs(z))) - np.minimum(z, 0)  # -ln logistic(z)
+        surprise += math.log(w.reflectance_high - w.reflectance_low)
         return self.pixel * (w.illuminance * x + surprise / LN10)
 
     def pixel_derivatives(self, x: Array) -> tuple[Array, Array]:
-        z, dz = self._prior(x)
-        tail = expit(-z)
-        slope = self.weights.illuminance - tail * dz / LN10
-        curvature = tail * dz * (1 + (1 - tail) * dz / LN10)
+        """The slope and the curvature of each pixel's own cost."""
+        z, dz_dx = self._prior(x)
+        tail = 0.5 - 0.5 * np.tanh(z / 2)  # logistic(-z)
+        pull = tail * dz_dx / LN10
+        slope = self.weights.illuminance - pull
+        curvature = pull * (LN10 + (1 - tail) * dz_dx)
         return self.pixel * slope, self.pixel * curvature
+
+    def coupling_gradient(self, x: Array) -> Array:
+        """The gradient of the pair and twist terms. It is linear in x."""
+        down, right = np.diff(x, axis=0), np.diff(x, axis=1)
+        twist = self.twist * np.diff(down, axis=1)
+        down *= self.down
+        down[:, 1:] += twist
+        down[:, :-1] -= twist
+        right *= self.right
+        gradient = np.zeros_like(x)
+        gradient[1:] += down
+        gradient[:-1] -= down
+        gradient[:, 1:] += right
+        gradient[:, :-1] -= right
+        return 2 * gradient
 
     def __call__(self, x: Array) -> float:
         down, right = np.diff(x, axis=0), np.diff(x, axis=1)
-        coupling = (self.down * down**2).sum() + (self.right * right**2).sum()
-        twist = self.twist * (np.diff(down, axis=1) ** 2).sum()
-        return float(self.pixel_cost(x).sum() + coupling + twist)
+        twist = self.twist * np.diff(down, axis=1) ** 2
+        terms = self.pixel_cost(x), self.down * down**2, self.right * right**2, twist
+        return float(sum(term.sum(dtype=float) for term in terms))
 
 
-def _over_neighbours(down: Array, right: Array) -> Array:
-    """For each pixel, the sum over the pairs that it is in."""
-    total = np.zeros((right.shape[0], down.shape[1]))
-    total[:-1] += down
-    total[1:] += down
-    total[:, :-1] += right
-    total[:, 1:] += right
-    return total
+def _differ(first: Array, second: Array, least_ratio: float) -> Mask:
+    return (first > least_ratio * second) | (second > least_ratio * first)
+
+
+def _count_pairs(down: Mask, right: Mask) -> Array:
+    """For each pixel, how many of these pairs it is in."""
+    count = np.zeros((right.shape[0], down.shape[1]), np.int8)
+    count[:-1] += down
+    count[1:] += down
+    count[:, :-1] += right
+    count[:, 1:] += right
+    return count

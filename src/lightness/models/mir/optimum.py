@@ -1,31 +1,38 @@
-"""``mir``: the minimum of MIR's energy by Newton's method, on any image."""
+"""``mir``: the minimum of MIR's energy, on any image."""
 
+import math
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import solveh_banded
+from PIL import Image
 
 from lightness._util.arrays import Array
 from lightness._util.errors import CannotRun, InputError
-from lightness._util.threads import one_blas_thread
 from lightness.models.interface import checked_image, lit
-from lightness.models.mir.energy import Energy, Interpretation, Weights
+from lightness.models.last_image import RemembersLastImage
+from lightness.models.mir.energy import LN10, Energy, Interpretation, Weights
+from lightness.models.mir.multigrid import Multigrid
 from lightness.models.mir.working_grid import expand, shrink
+
+# Changes of x, which is log10 illuminance.
+_TOLERANCE = 1e-5  # stop after a step that moves no pixel by more
+_LONGEST_STEP = 1.0
+_STALE_HESSIAN = 0.1  # prepare the multigrid anew once a pixel may have moved this far
+_MOST_STEPS = 500
+_FEW_PIXELS = 128 * 128  # a larger image starts from the solution for a small copy
 
 
 @dataclass(frozen=True)
 class Mir(Weights):
     """An image of more than ``working_side`` squared pixels is solved on a grid of that many."""
 
-    working_side: int = 256
+    working_side: int = 1024
     reads_grids = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not 16 <= self.working_side <= 512:
-            raise InputError(f"working_side must be from 16 to 512, not {self.working_side}.")
+        if not 16 <= self.working_side <= 2048:
+            raise InputError(f"working_side must be from 16 to 2048, not {self.working_side}.")
 
     def __call__(self, luminance: Array, pixels_per_degree: float) -> Array:
         return self.interpret(luminance, pixels_per_degree).reflectance
@@ -33,61 +40,73 @@ class Mir(Weights):
     def interpret(self, luminance: Array, pixels_per_degree: float) -> Interpretation:
         """Reflectance and illuminance at every pixel, and the energy on the working grid."""
         image = lit(checked_image(luminance, pixels_per_degree), self.black_level)
-        if image.shape[1] > image.shape[0]:  # the solver's cost grows with the width squared
-            reflectance, illuminance, value = self.interpret(image.T, pixels_per_degree)
-            return Interpretation(reflectance.T, illuminance.T, value)
-        scale = min(1.0, self.working_side / np.sqrt(image.size))
+        scale = min(1.0, self.working_side / math.sqrt(image.size))
         small = shrink(image, scale)
-        energy = Energy(small, pixels_per_degree * scale, self)
-        with one_blas_thread():
-            x = _minimise(energy)
-        illuminance = 10 ** expand(x, small, image)
-        return Interpretation(np.pi * image / illuminance, illuminance, energy(x))
+        x, energy = _optimum(small, pixels_per_degree * scale, self)
+        illuminance = np.exp(LN10 * expand(x.astype(float), small, image))
+        return Interpretation(np.pi * image / illuminance, illuminance, energy)
 
 
-def _minimise(energy: Energy) -> Array:
-    shape = energy.luminance.shape
-    coupling = _coupling_hessian(energy)
-    x = np.full(shape, np.log10(np.pi * energy.luminance.max() / 0.8))  # the brightest is white
-    value = energy(x)
-    for _ in range(200):
-        slope, curvature = energy.pixel_derivatives(x)
-        gradient = slope.ravel() + coupling @ x.ravel()
+@RemembersLastImage
+def _optimum(luminance: Array, pixels_per_degree: float, weights: Weights) -> tuple[Array, float]:
+    energy = Energy(luminance, pixels_per_degree, weights, np.float32)
+    x = _minimise(energy, _first_guess(luminance, pixels_per_degree, weights))
+    return x, energy(x)
+
+
+def _first_guess(luminance: Array, pixels_per_degree: float, weights: Weights) -> Array:
+    if luminance.size <= _FEW_PIXELS:  # uniform light, in which the brightest pixel is white
+        return np.full(luminance.shape, np.log10(np.pi * luminance.max() / 0.8), np.float32)
+    small, small_per_degree = shrink(luminance, 1 / 8), pixels_per_degree / 8
+    energy = Energy(small, small_per_degree, weights, np.float32)
+    x = _minimise(energy, _first_guess(small, small_per_degree, weights))
+    rows, columns = luminance.shape
+    return np.asarray(Image.fromarray(x).resize((columns, rows), Image.Resampling.BILINEAR))
+
+
+def _minimise(energy: Energy, x: Array) -> Array:
+    """Conjugate gradients (Polak-Ribiere), with multigrid turning each gradient into nearly
+    Newton's step."""
+    # This part of the gradient is kept up to date by sums. Worked out anew from x, it would be
+    # swamped by x's rounding error times the twist's large weight.
+    coupling = energy.coupling_gradient(x)
+    slope, curvature = energy.pixel_derivatives(x)
+    gradient = slope + coupling
+    moved = math.inf
+    for _ in range(_MOST_STEPS):
         # The prior is concave below about 4% reflectance; there the step is a cautious one.
-        step = _solve(coupling, np.maximum(curvature, 1e-3 * energy.pixel).ravel(), -gradient)
-        step = step.reshape(shape) / max(1.0, abs(step).max())
-        while (lower := energy(x + step)) > value and abs(step).max() > 1e-9:
-            step /= 2
-        x, value = x + step, lower
-        if abs(step).max() < 1e-4:
+        curvature = np.maximum(curvature, 1e-3 * energy.pixel)
+        if moved > _STALE_HESSIAN:
+            multigrid, moved = Multigrid(energy, curvature), 0.0
+            direction, last_gradient, last_fall = np.zeros_like(x), gradient, math.inf
+        newton = multigrid.solve(gradient)
+        fall = _dot(gradient, newton)
+        if fall == 0:
             return x
+        direction = max(0, (fall - _dot(last_gradient, newton)) / last_fall) * direction - newton
+        descent = -_dot(gradient, direction)
+        if descent < fall / 2:  # the earlier steps mislead, so start afresh
+            direction, descent = -newton, fall
+        last_gradient, last_fall = gradient, fall
+
+        # Go to the bottom of the parabola along this direction, or less far if that overshoots.
+        coupling_change = energy.coupling_gradient(direction)
+        reach = float(abs(direction).max())
+        length = descent / _dot(direction, coupling_change + curvature * direction)
+        length = min(length, _LONGEST_STEP / reach)
+        while True:
+            new_x, new_coupling = x + length * direction, coupling + length * coupling_change
+            slope, curvature = energy.pixel_derivatives(new_x)
+            gradient = slope + new_coupling
+            step = length * reach
+            if step < _TOLERANCE:
+                return new_x
+            if _dot(gradient, direction) < 0.9 * descent:
+                break
+            length /= 2
+        x, coupling, moved = new_x, new_coupling, moved + step
     raise CannotRun("MIR did not converge on this image.")
 
 
-def _solve(coupling: sparse.dia_array, curvature: Array, downhill: Array) -> Array:
-    """Newton's step, for a Hessian that is the coupling with the curvature on its diagonal."""
-    bands = np.zeros((max(coupling.offsets) + 1, curvature.size), order="F")
-    for offset, diagonal in zip(coupling.offsets, coupling.data, strict=True):
-        if offset <= 0:
-            bands[-offset] = diagonal
-    bands[0] += curvature
-    return solveh_banded(bands, downhill, overwrite_ab=True, lower=True, check_finite=False)
-
-
-def _coupling_hessian(energy: Energy) -> sparse.dia_array:
-    """The constant Hessian of the pair and twist terms. Each is a weighted difference, squared."""
-    index = np.arange(energy.luminance.size).reshape(energy.luminance.shape)
-    corners = [index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]]
-    terms = (
-        (np.zeros(index.shape), [index]),  # so that even a single pixel has a diagonal
-        (energy.down, [index[:-1], index[1:]]),
-        (energy.right, [index[:, :-1], index[:, 1:]]),
-        (np.full(corners[0].shape, energy.twist), corners),
-    )
-    entries = [
-        ((-1) ** (i + j) * 2 * weight.ravel(), first.ravel(), second.ravel())
-        for weight, pixels in terms
-        for (i, first), (j, second) in product(enumerate(pixels), repeat=2)
-    ]
-    values, rows, columns = map(np.concatenate, zip(*entries, strict=True))
-    return sparse.coo_array((values, (rows, columns))).tocsr().todia()
+def _dot(first: Array, second: Array) -> float:
+    return float(np.einsum("yx,yx->y", first, second).sum(dtype=float))

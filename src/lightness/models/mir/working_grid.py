@@ -5,40 +5,45 @@ from itertools import product
 import numpy as np
 
 from lightness._util.arrays import Array
+from lightness.models.resampling import resampled
 
-
-def _either_side(count: int, of: int) -> tuple[Array, Array, Array]:
-    """For ``count`` even samples along ``of`` pixels: the pixel before, after, and the fraction."""
-    place = np.clip((2 * np.arange(count) + 1) * of - count, 0, 2 * count * (of - 1))
-    return place // (2 * count), -(-place // (2 * count)), place % (2 * count) / (2 * count)
+_ROWS_AT_ONCE = 64
 
 
 def shrink(image: Array, scale: float) -> Array:
-    """The pixel nearest each sample. A mean would invent levels along every edge, and any rule that
-    looks at luminance would pull X-junctions apart."""
-    picks = []
-    for side in image.shape:
+    """By the nearest pixel: any rule that looks at luminance would pull X-junctions apart."""
+    if scale == 1:
+        return image
+
+    def samples(side: int) -> int:
         count = max(1, round(side * scale))
-        count += count % 2 and not side % 2  # no sample may fall between the two middle pixels
-        before, after, fraction = _either_side(count, side)
-        inward = np.arange(count) < count / 2  # a tie goes toward the middle
-        picks.append(np.where((fraction > 0.5) | ((fraction == 0.5) & inward), after, before))
-    return image[np.ix_(*picks)]
+        would_split_the_middle = count % 2 == 1 and side % 2 == 0
+        return count + 1 if would_split_the_middle else count
+
+    return resampled(image, tuple(map(samples, image.shape)))
 
 
 def expand(values: Array, small: Array, image: Array) -> Array:
     """Interpolate ``values``, trusting the samples whose luminance is most like the pixel's own."""
     if small.shape == image.shape:
         return values
-    axes = []
-    for count, of in zip(image.shape, small.shape, strict=True):
-        before, after, fraction = _either_side(count, of)
-        axes.append(((before, 1 - fraction), (after, fraction)))
-    log_image, log_small = np.log10(image), np.log10(small)
-    total, weights = np.zeros(image.shape), np.zeros(image.shape)
-    for (y, near_y), (x, near_x) in product(*axes):
-        unlike = log_image - log_small[y][:, x]
-        weight = np.outer(near_y, near_x) / (unlike**2 + 1e-6)
-        total += weight * values[y][:, x]
-        weights += weight
-    return total / weights
+    rows, columns = map(_either_side, image.shape, small.shape)
+    log_small, expanded = np.log10(small), np.empty(image.shape)
+    for top in range(0, len(image), _ROWS_AT_ONCE):
+        strip = slice(top, top + _ROWS_AT_ONCE)
+        log_image = np.log10(image[strip])
+        total, weights = np.zeros_like(log_image), np.zeros_like(log_image)
+        for (y, nearness_y), (x, nearness_x) in product(rows, columns):
+            unlike = log_image - log_small[y[strip]].take(x, axis=1)
+            weight = np.outer(nearness_y[strip], nearness_x) / (unlike**2 + 1e-6)
+            total += weight * values[y[strip]].take(x, axis=1)
+            weights += weight
+        expanded[strip] = total / weights
+    return expanded
+
+
+def _either_side(pixels: int, samples: int) -> list[tuple[Array, Array]]:
+    """For each pixel along an axis: the sample before and its nearness, then the sample after."""
+    place = np.clip((np.arange(pixels) + 0.5) * samples / pixels - 0.5, 0, samples - 1)
+    before = place.astype(int)
+    return [(before, 1 - (place - before)), (np.ceil(place).astype(int), place - before)]

@@ -1,0 +1,16 @@
+"""Loops that numpy cannot express, compiled by numba on first use."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from numba import njit
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def compiled(function: Function) -> Function:
+    dispatcher = njit(function, nogil=True, fastmath={"contract"}, error_model="numpy")
+    with suppress(RuntimeError):  # with nowhere to keep the machine code, each run compiles it
+        dispatcher.enable_caching()
+    return dispatcher
