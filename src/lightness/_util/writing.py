@@ -40,6 +40,20 @@ class Output:
         self.folder, self.command = Path(folder), command
         self._staging = self.folder / _STAGING
         self._names: dict[str, bool] = {}  # whether each holds participant ids
+        self._adopted: dict[str, list[str]] = {}
+
+    def adopt(self, names: Iterable[str]) -> None:
+        """Take unrecorded files as this command's own. The caller has made sure that they are."""
+        self._adopted |= {name: [_checksum(self.folder / name)] for name in names}
+
+    def _earlier(self, record: Record) -> dict[str, list[str]]:
+        return self._adopted | record.get(self.command or "", {})
+
+    def is_empty(self) -> bool:
+        """Whether the folder holds nothing, but perhaps what a killed run left."""
+        return not self.folder.exists() or all(
+            path.name in (_STAGING, _LOCK) for path in self.folder.iterdir()
+        )
 
     def check(self, names: Iterable[str] = (), inputs: Iterable[Path] = ()) -> None:
         """Refuse now what would be refused at the end, so that nobody waits in vain.
@@ -49,7 +63,7 @@ class Output:
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is a file. --out takes a folder.")
         record = read_record(self.folder)
-        earlier = record.get(self.command or "", {})
+        earlier = self._earlier(record)
         replaced = {self.folder.resolve() / name for name in earlier}
         for path in inputs:
             if path.resolve() in replaced or path.resolve() == self.folder.resolve():
@@ -124,7 +138,7 @@ class Output:
         keep_out_of_git(self.folder, map(git_pattern, private))
 
         record = read_record(self.folder)
-        old = record.get(self.command or "", {})
+        old = self._earlier(record)
         new = {name: [_checksum(path)] for name, path in staged.items()}
         # Were the run killed from here on, the next one would know both versions as its own.
         self._save(record, {name: old.get(name, []) + new.get(name, []) for name in old | new})

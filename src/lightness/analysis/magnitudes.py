@@ -1,4 +1,4 @@
-"""From settings to magnitudes, and the paper's two rules for leaving people out."""
+"""One magnitude for each person and stimulus, and the paper's two rules for leaving people out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,11 +9,14 @@ import pandas as pd
 
 from lightness._util.arrays import Array, Mask
 from lightness._util.errors import no_warnings
-from lightness.data.sessions import Exclusion, Session
-from lightness.stimuli.stimulus import TARGETS
+from lightness.data.sessions import Exclusion
 from lightness.study import Study
+from lightness.tasks.results import WHITE, Measurements
 
 Order = Literal["outliers first", "filler first"]
+
+# Among n people nobody can lie more than (n - 1) / sqrt(n) SD from the mean, however wild.
+_MARGIN = 1.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +31,25 @@ class Magnitudes:
         cls, settings: Array, people: Sequence[str], stimuli: list[str]
     ) -> "Magnitudes":
         """``settings``, from 0 to 1, are people x stimuli x rotations x (lighter, darker)."""
-        by_rotation = 255 * (settings[..., 0] - settings[..., 1])
+        by_rotation = WHITE * (settings[..., 0] - settings[..., 1])
         table = pd.DataFrame(
             by_rotation.mean(axis=2), pd.Index(people, name="participant"), stimuli
         )
         return cls(table, by_rotation if settings.shape[2] > 1 else None)
+
+    @classmethod
+    def pooled(cls, measurements: Measurements, stimuli: list[str]) -> "Magnitudes":
+        """Each person's visits count equally."""
+        table = people_by_stimuli(measurements.magnitudes["magnitude"], stimuli)
+        # Sorted by value, so that not even the last digit of a sum depends on people's ids.
+        table = table.iloc[np.lexsort(table.to_numpy().round(9).T)]
+        if measurements.by_rotation is None:
+            return cls(table)
+        rotations = [
+            people_by_stimuli(values, stimuli).reindex(table.index)
+            for _, values in measurements.by_rotation.items()
+        ]
+        return cls(table, np.stack(rotations, axis=2))
 
     def only(self, kept: Mask | slice) -> "Magnitudes":
         return Magnitudes(
@@ -40,24 +57,16 @@ class Magnitudes:
         )
 
 
-def magnitudes_of(sessions: Sequence[Session], study: Study) -> Magnitudes:
-    """The sessions must be complete. Repetitions of a trial are averaged."""
-    stimuli = {name: i for i, name in enumerate(study.names())}
-    rotations = sorted({answer.condition[1] for answer in sessions[0].answers})
-    sums = np.zeros((len(sessions), len(stimuli), len(rotations), 2))
-    counts = sums.copy()
-    for person, session in enumerate(sessions):
-        for answer in session.answers:
-            stimulus, rotation, target = answer.condition
-            if stimulus in stimuli:
-                cell = person, stimuli[stimulus], rotations.index(rotation), TARGETS.index(target)
-                sums[cell] += answer.value
-                counts[cell] += 1
-    # Sorted by their settings, so that not even the last digit of a sum depends on people's ids.
-    settings = sums / counts
-    order = np.lexsort(settings.reshape(len(sessions), -1).round(9).T)
-    people = [sessions[i].participant for i in order]
-    return Magnitudes.from_settings(settings[order], people, list(stimuli))
+def people_by_stimuli(values: pd.Series, stimuli: list[str]) -> pd.DataFrame:
+    """From one value a person, visit and illusion to the mean over visits."""
+    table = values.groupby(["participant", "illusion"], observed=True).mean().unstack("illusion")
+    people = pd.Index(list(table.index), name="participant")
+    return pd.DataFrame(table.to_numpy(float), people, list(table.columns)).reindex(columns=stimuli)
+
+
+def can_find_outliers(people: int, outlier_sd: float) -> bool:
+    """Whether the SD rule could catch anyone. With 3 SD that takes 12 people."""
+    return 0 < _MARGIN * outlier_sd <= (people - 1) / np.sqrt(max(people, 1))
 
 
 def exclude(
@@ -78,7 +87,8 @@ def exclude(
     with no_warnings():  # one person has no SD, and is no outlier
         sd = np.nanstd(pool, axis=0, ddof=1)
         z = np.nan_to_num((figures - np.nanmean(pool, axis=0)) / np.where(sd > 1e-9, sd, np.nan))
-    outlying = (abs(z) > (rules.outlier_sd or np.inf)).any(axis=1)
+    outlying = (abs(z) > rules.outlier_sd).any(axis=1)
+    outlying &= can_find_outliers(len(pool), rules.outlier_sd)
     if order == "filler first":
         outlying &= ~careless
 

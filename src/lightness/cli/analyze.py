@@ -24,12 +24,32 @@ def analyze(
     models: o.Models = None,
     weights: o.Weights = "paper",
     as_published: o.AsPublished = False,
-    exclusions: Annotated[bool, typer.Option(help="Apply the SD and filler rules.")] = True,
-    repeats: o.Repeats = "first",
+    exclusions: Annotated[
+        bool, typer.Option(help="Leave out outliers, failed fillers and people who did not adjust.")
+    ] = True,
+    repeats: o.Repeats = None,
     ignore: Annotated[
         str, typer.Option(metavar="A,B", help="Stimuli or columns to leave out.")
     ] = "",
     columns: o.Columns = None,
+    illusions: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A,B",
+            help="Which columns of a wide table are illusions: A,B, FIRST:LAST or all.",
+        ),
+    ] = None,
+    missing: o.Missing = "",
+    people: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="One row a person: groups and covariates, or Prolific's export."
+        ),
+    ] = None,
+    confirm: Annotated[
+        Literal["groups"] | None,
+        typer.Option(help="Fit a confirmatory model, with one factor for each group of the study."),
+    ] = None,
     seed: o.Seed = 0,
     workers: o.Workers = None,
 ) -> None:
@@ -47,7 +67,11 @@ def analyze(
         as_published=as_published,
         exclusions=exclusions,
         repeats=repeats,
-        ignore=[name.strip() for name in ignore.split(",") if name.strip()],
+        ignore=o.names(ignore),
+        illusions=illusions,
+        missing=o.missing_codes(missing),
+        people=people,
+        confirm=confirm,
         seed=seed,
         workers=workers,
     )

@@ -1,5 +1,6 @@
 """Arguments and options that several commands have."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -37,8 +38,8 @@ Models = Annotated[
     str | None,
     typer.Option(
         metavar="A,B",
-        help="odog, lodog, flodog, highpass, retinex, mir, mir-bp, all, none, file.py:function, or "
-        "a folder of saved maps.",
+        help="Names such as flodog or 'mir(twist=100)', all, none, file.py:function, or a folder "
+        "of saved maps.",
     ),
 ]
 Weights = Annotated[
@@ -48,10 +49,14 @@ AsPublished = Annotated[
     bool, typer.Option("--as-published", help="Run the models as the study's paper did.")
 ]
 Repeats = Annotated[
-    Literal["first", "last", "separate"],
+    Literal["first", "last", "pool", "separate"] | None,
     typer.Option(
-        help="Which of an id's complete sessions to use; 'separate' takes each as another person."
+        help="What to do with one id's complete sessions: 'pool' averages them, and 'separate' "
+        "takes each as another person. By default 'first', or 'pool' if the study has visits."
     ),
+]
+Missing = Annotated[
+    str, typer.Option(metavar="N,N", help="Codes for an empty cell, such as -99,999.")
 ]
 Profile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A display profile from lightness calibrate.")
@@ -71,11 +76,20 @@ def numbers(text: str, kind: type[Number], option: str, separator: str = ",") ->
         ) from None
 
 
+def missing_codes(text: str) -> list[float]:
+    return numbers(text, float, "--missing") if text else []
+
+
+def names(text: str) -> list[str]:
+    """Split at commas, but not at those within a name such as White (size=1, contrast=0.5)."""
+    return [name.strip() for name in re.split(r",(?![^()]*\))", text) if name.strip()]
+
+
 def summarise(out: Path) -> None:
     """Print the findings and notes of the report that was just written."""
     import json
 
     results = json.loads((out / "results.json").read_text("utf-8"))
-    heading = ["Simulated data:"] * results["simulated"]
+    heading = ["Simulated data:"] if results["simulated"] else []
     print(*heading, *results["findings"], *(f"Note: {note}" for note in results["notes"]), sep="\n")
     print(f"Report: {out / 'report.html'}")

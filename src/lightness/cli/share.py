@@ -17,11 +17,18 @@ def share(
         Path | None, typer.Option(metavar="FILE", help="By default, beside the shared folder.")
     ] = None,
     columns: o.Columns = None,
-    repeats: o.Repeats = "first",
+    missing: o.Missing = "",
+    repeats: o.Repeats = None,
 ) -> None:
     """Write a de-identified Psych-DS data set."""
-    shared = lightness.share(paths, study, out, key=key, columns=columns, repeats=repeats)
-    print(
-        f"{shared.people} people's sessions are in {shared.folder}.\nKeep this private: "
-        f"{shared.key}"
+    shared = lightness.share(
+        paths,
+        study,
+        out,
+        key=key,
+        columns=columns,
+        missing=o.missing_codes(missing),
+        repeats=repeats,
     )
+    print(f"{shared.people} people's sessions are in {shared.folder}.", *shared.notes, sep="\n")
+    print(f"Keep this private: {shared.key}")

@@ -5,33 +5,39 @@ from pathlib import Path
 import pandas as pd
 
 from lightness._util.errors import InputError
+from lightness._util.writing import Output
 from lightness.data.prolific import payment_table
-from lightness.data.reader import Paths, read_data
+from lightness.data.reader import Columns, Source, as_paths, read_data
 from lightness.data.spreadsheet import protect, write_csv
-from lightness.data.writer import keep_out_of_git
+from lightness.data.tables import parse_table, read_table
 from lightness.study import StudyLike
+
+_FILES = ("approve.txt", "review.csv", "submissions.csv")
 
 
 def prolific(
-    export: str | Path,
-    paths: Paths,
+    export: str | Path | pd.DataFrame,
+    paths: Source,
     study: StudyLike | None = None,
     out: str | Path | None = None,
     *,
-    columns: str | Path | None = None,
+    columns: Columns | None = None,
 ) -> pd.DataFrame:
     """Match Prolific's export to the data; write approve.txt, review.csv and submissions.csv."""
-    if Path(export).is_dir() or Path(export).suffix.lower() == ".zip":
+    if isinstance(export, pd.DataFrame):
+        submissions = parse_table(export.to_csv(index=False).encode(), "Prolific's export")
+    elif Path(export).is_dir() or Path(export).suffix.lower() == ".zip":
         raise InputError(f"{export} is not a table. Give Prolific's export first, then the data.")
-    table = payment_table(Path(export), read_data(paths, study, columns))
+    else:
+        submissions = read_table(Path(export))
     if out is not None:
-        folder, names = Path(out), ["approve.txt", "review.csv", "submissions.csv"]
-        if Path(export).resolve() in [(folder / name).resolve() for name in names]:
-            raise InputError(f"The lists would overwrite {export}. Choose another --out.")
-        folder.mkdir(parents=True, exist_ok=True)
-        keep_out_of_git(folder, names)
+        Output(out, "prolific").check(_FILES, as_paths(export))
+    table = payment_table(submissions, read_data(paths, study, columns))
+    if out is not None:
         approved = table.loc[table["action"] == "approve", "participant"].unique()
-        (folder / names[0]).write_text("".join(f"{protect(name)}\n" for name in approved), "utf-8")
-        write_csv(table[table["action"] == "review"], folder / names[1])
-        write_csv(table, folder / names[2])
+        with Output(out, "prolific") as output:
+            approve, review, everyone = (output.path(name, private=True) for name in _FILES)
+            approve.write_text("".join(f"{protect(name)}\n" for name in approved), "utf-8")
+            write_csv(table[table["action"] == "review"], review)
+            write_csv(table, everyone)
     return table

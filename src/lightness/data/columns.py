@@ -3,47 +3,48 @@
 import re
 
 from lightness._util.errors import listing
+from lightness.data.cells import Cells
 from lightness.data.tables import Table
 from lightness.study.analysis_settings import ColumnMap
-from lightness.study.settings import Task
+from lightness.tasks import TASKS
+
+# Only for the mapping that an error message offers. Nothing is read on the strength of these.
+_GUESSES = {
+    "participant": "participant|subj|^id$|prolific",
+    "stimulus": "stim|imag|illusion|figure|pic",
+    "target": "target|side|probe",
+    "rotation": "rot|ori|flip",
+    "setting": "match|lum|setting|response|adjust|slider",
+}
 
 
-def task_of(table: Table, columns: ColumnMap) -> Task | None:
-    """The task whose columns the table has. Ours have both sets, so what is filled in decides."""
-    if table.find(columns.stimulus) is None:
+def task_of(cells: Cells) -> str | None:
+    """The name of the task whose columns the table has."""
+    conditions = [cells.table.find(name) for name in cells.mapping.conditions]
+    if None in conditions or not (conditions or cells.has("stimulus")):
         return None
-    side, target = table.find("expected_side"), table.find(columns.target)
-    if table.find("response") is not None and any(
-        table.text(i, side) for i in range(len(table.rows))
-    ):
-        return "forced_choice"
-    return "adjustment" if None not in (target, table.find(columns.setting)) else None
+    return next((name for name, task in TASKS.items() if task.results.recognizes(cells)), None)
 
 
 def missing_columns(table: Table, columns: ColumnMap) -> str:
     """What a table lacks, what it has, and a mapping to start from."""
-    roles = {
-        "participant": "participant|subj|^id$|prolific",
-        "stimulus": "stim|imag|illusion|figure|pic",
-        "target": "target|side|probe",
-        "rotation": "rot|ori|flip",
-        "setting": "match|lum|setting|response|adjust|slider",
-    }
-    needed = (columns.stimulus, columns.target, columns.setting)
+    needed = [*(columns.conditions or [columns.stimulus]), columns.target, columns.setting]
     lacking = [name for name in needed if table.find(name) is None]
+    cause = f"has no column {listing(map(repr, lacking))}" if lacking else "names no target"
     lines = []
-    for role, pattern in roles.items():
+    for role, pattern in _GUESSES.items():
         guess = next((name for name in table.header if re.search(pattern, name, re.I)), None)
         lines.append(f'{role} = "{guess}"' if guess else f'# {role} = "?"')
     return "\n".join(
         [
-            f"{table.source} has no column {listing(map(repr, lacking))}.",
+            f"{table.source} {cause}.",
             f"Its columns are: {listing(filter(None, table.header), 60)}.",
             "If it holds adjustment trials, save this as columns.toml, correct it, and pass it "
             "with --columns:\n\n[columns]",
             *lines,
             "# participant_from_file_name = '^([^_]+)_'",
-            'scale = "0..1"      # or "0..255", or "-1..1"',
+            '# conditions = ["contrast", "size"]  # with these, stimulus may be left out',
+            'scale = "0..1"      # the values of black and white, such as "0..255" or "-1..1"',
             'levels = "encoded"  # or "linear"',
             'target_values = { a = "lighter", b = "darker" }',
         ]

@@ -1,20 +1,24 @@
-"""From the paths that a user gives to the files in them, with each one accounted for."""
+"""From the paths that a user gives to the files in them. A zip is read as the folder it holds."""
 
-import hashlib
+import io
 import json
-import re
+import os
+import posixpath
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from lightness._util import limits
 from lightness._util.errors import InputError
-from lightness.data.tables import SUFFIXES, Table, parse_table
 
 RESULTS_MARK = "results.json"
+SHARED_MARK = "dataset_description.json"
+_MOST_NESTED_ZIPS = 3
 
 
 @dataclass
@@ -30,74 +34,52 @@ class FileRecord:
     def skip(self, reason: str, detail: str = "") -> None:
         self.used, self.reason, self.detail = False, reason, detail
 
-
-def read_tables(paths: Iterable[Path]) -> Iterator[tuple[FileRecord, Table | None]]:
-    """Every file under the paths, one at a time, with its table if it has one."""
-    first_with: dict[bytes, str] = {}
-    for count, (name, size, read, reason) in enumerate(_find(paths), 1):
-        limits.require_at_most(count, limits.FILES, "The number of files")
-        record, table = FileRecord(name), None
-        if reason or PurePosixPath(name).suffix.lower() not in SUFFIXES:
-            record.skip(reason or "not a table", "only .csv, .tsv, .txt, .dlm and .xlsx are read")
-        else:
-            limits.require_at_most(size, limits.FILE_BYTES, f"{name}, size in bytes")
-            try:
-                content = read()
-            except (zipfile.BadZipFile, RuntimeError, zlib.error, EOFError) as error:
-                raise InputError(f"{name} cannot be unpacked: {error}") from None
-            digest = hashlib.sha256(content).digest()
-            if digest in first_with:
-                record.skip("identical copy", f"of {first_with[digest]}")
-            else:
-                first_with[digest] = name
-                try:
-                    table = parse_table(content, name)
-                except limits.OverLimit:
-                    raise
-                except InputError as error:
-                    record.problem = str(error)
-                    record.skip("unreadable")
-        yield record, table
+    def use(self) -> None:
+        self.used, self.reason, self.detail = True, "", ""
 
 
-def _find(paths: Iterable[Path]) -> Iterator[tuple[str, int, Callable[[], bytes], str]]:
-    seen = set()
+class File(NamedTuple):
+    """``name`` starts at the path that was given, so it does not show where that lies."""
+
+    name: str
+    size_bytes: int
+    read: Callable[[], bytes]
+    not_data: str = ""  # why, if the file's place already shows that it is no data
+
+
+def find_files(paths: Sequence[Path]) -> Iterator[File]:
+    """Every file under the paths."""
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder.")
-        for file, reason in _walk(path) if path.is_dir() else [(path, "")]:
-            if file.resolve() in seen:
-                continue
-            seen.add(file.resolve())
-            if file.suffix.lower() == ".zip" and not reason:
-                yield from _members(file)
-            else:
-                yield file.as_posix(), file.stat().st_size, file.read_bytes, reason
+    places = list(dict.fromkeys(path.resolve() for path in paths))
+    listings = [_list(place, name) for place, name in zip(places, _names(places), strict=True)]
+    limits.require_at_most(sum(map(len, listings)), limits.FILES, "The number of files")
+    for files in listings:
+        yield from _with_zips_opened(_marked(files), depth=0)
 
 
-def earlier_results(out: Path) -> list[str]:
-    """The files that an earlier run says it wrote to this folder."""
-    try:
-        names = json.loads((out / RESULTS_MARK).read_text("utf-8"))["written"]
-    except (OSError, ValueError, KeyError, TypeError):
-        return []
-    return [
-        RESULTS_MARK,
-        *(n for n in names if re.fullmatch(r"((tables|figures)/)?\w+\.\w+", str(n))),
-    ]
+def _names(places: list[Path]) -> list[str]:
+    """Each path's last part or, where two would be the same, as much more as tells them apart."""
+    names = [place.name for place in places]
+    if max(Counter(names).values(), default=0) <= 1:
+        return names
+    common = os.path.commonpath(places)
+    return [place.relative_to(common).as_posix() for place in places]
 
 
-def _walk(folder: Path, reason: str = "") -> Iterator[tuple[Path, str]]:
-    results = earlier_results(folder)
-    for path in sorted(folder.iterdir()):
-        if _is_hidden(path.name):
-            continue
-        if path.is_file():
-            yield path, "results of an earlier run" if path.name in results else reason
-        elif path.is_dir() and not path.is_symlink():
-            # The same people under new ids. Such a folder is read only when it is named itself.
-            shared = (path / "dataset_description.json").exists()
-            yield from _walk(path, "within a shared data set" if shared else reason)
+def _list(place: Path, name: str) -> list[File]:
+    if not place.is_dir():
+        return [File(name, place.stat().st_size, place.read_bytes)]
+    files: list[File] = []
+    for folder, subfolders, names in os.walk(place):
+        subfolders[:] = [subfolder for subfolder in subfolders if not _is_hidden(subfolder)]
+        limits.require_at_most(len(files) + len(names), limits.FILES, "The number of files")
+        within = PurePosixPath(name, *Path(folder).relative_to(place).parts)
+        for path in (Path(folder, file) for file in names if not _is_hidden(file)):
+            if path.is_file():
+                files.append(File(str(within / path.name), path.stat().st_size, path.read_bytes))
+    return files
 
 
 def _is_hidden(name: str) -> bool:
@@ -105,19 +87,73 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$", "__MACOSX"))
 
 
-def _members(path: Path) -> Iterator[tuple[str, int, Callable[[], bytes], str]]:
+def top_folder(files: Sequence[File]) -> PurePosixPath:
+    """The deepest folder that holds all of these."""
+    folders = {file.name.rpartition("/")[0] for file in files}
+    return PurePosixPath(posixpath.commonpath(list(folders)) if folders else "")
+
+
+def _marked(files: list[File]) -> list[File]:
+    """The files in order, with earlier results and shared copies of the data marked as such."""
+    top = top_folder(files)
+    results, shared = set(), []
+    for file in files:
+        folder, _, name = file.name.rpartition("/")
+        if name == RESULTS_MARK and file.size_bytes <= limits.FILE_BYTES:
+            results |= {f"{folder}/{written}" for written in _written(file)}
+        # The same people under new ids. They are read only if there is nothing else.
+        if name == SHARED_MARK and PurePosixPath(folder) != top:
+            shared.append(f"{folder}/")
+
+    def marked(file: File) -> File:
+        if file.name in results:
+            return file._replace(not_data="results of an earlier run")
+        if file.name.startswith(tuple(shared)):
+            return file._replace(not_data="within a shared data set")
+        return file
+
+    return sorted(map(marked, files), key=lambda file: file.name.split("/"))
+
+
+def _written(results: File) -> list[str]:
     try:
-        archive = zipfile.ZipFile(path)
+        return [RESULTS_MARK, *json.loads(results.read())["written"]]
+    except (ValueError, KeyError, TypeError):
+        return []  # another program's file of that name
+
+
+def _with_zips_opened(files: list[File], depth: int) -> Iterator[File]:
+    for file in files:
+        if file.not_data or not file.name.lower().endswith(".zip"):
+            yield file
+            continue
+        limits.require_at_most(depth + 1, _MOST_NESTED_ZIPS, f"{file.name}, zips within zips")
+        yield from _with_zips_opened(_marked(zip_members(file)), depth + 1)
+
+
+def zip_members(zipped: File) -> list[File]:
+    limits.require_at_most(zipped.size_bytes, limits.UNPACKED_BYTES, f"{zipped.name}, bytes")
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(zipped.read()))
     except zipfile.BadZipFile:
-        raise InputError(f"{path} is not a whole zip file. Download it again.") from None
-    with archive:
-        members = sorted(archive.infolist(), key=lambda member: member.filename)
-        limits.require_at_most(len(members), limits.FILES, f"{path}, number of files")
-        unpacked = sum(member.file_size for member in members)
-        limits.require_at_most(unpacked, limits.UNPACKED_BYTES, f"{path}, unpacked bytes")
-        for member in members:
-            if not member.is_dir() and not any(
-                map(_is_hidden, PurePosixPath(member.filename).parts)
-            ):
-                name = f"{path.as_posix()}/{member.filename}"
-                yield name, member.file_size, partial(archive.read, member), ""
+        raise InputError(f"{zipped.name} is not a whole zip file. Download it again.") from None
+    members = archive.infolist()
+    limits.require_at_most(len(members), limits.FILES, f"{zipped.name}, number of files")
+    unpacked = sum(member.file_size for member in members)
+    limits.require_at_most(unpacked, limits.UNPACKED_BYTES, f"{zipped.name}, unpacked bytes")
+
+    def unpack(member: zipfile.ZipInfo) -> bytes:
+        try:
+            return archive.read(member)
+        except (zipfile.BadZipFile, RuntimeError, zlib.error, EOFError) as error:
+            raise InputError(
+                f"{zipped.name}/{member.filename} cannot be unpacked: {error}"
+            ) from None
+
+    files = []
+    for member in members:
+        parts = PurePosixPath(member.filename.replace("\\", "/").lstrip("/")).parts
+        if not member.is_dir() and not any(map(_is_hidden, parts)):
+            name = "/".join([zipped.name, *parts])
+            files.append(File(name, member.file_size, partial(unpack, member)))
+    return files

@@ -1,36 +1,61 @@
 """Which study do these files belong to?"""
 
-import difflib
-from collections import Counter
+import atexit
+import shutil
+import tempfile
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from lightness._util.errors import InputError, listing, suggestion
+from lightness._util.errors import InputError
 from lightness._util.settings_file import validated
 from lightness._util.text import file_stem, name_key
-from lightness.data.sessions import Session
+from lightness.data.conditions import Condition, Conditions, condition_in
+from lightness.data.files import File, top_folder, zip_members
+from lightness.data.sessions import Design, Session
 from lightness.study import BUILTIN_STUDIES, Study, load_study
 from lightness.study.settings import StudySettings
+from lightness.tasks import DEFAULT_TASK
+from lightness.tasks.results import TrialType
+
+_STUDY_FILE = "study.toml"
+_FEW = 0.25  # a stimulus is optional if no more than this share of the people had it
 
 
 def find_study_file(paths: Sequence[Path]) -> Study | None:
-    """The ``study.toml`` in the first path's folder, or beside a folder named ``data``."""
-    folder = paths[0] if paths[0].is_dir() else paths[0].parent
-    places = [folder, folder / ".."] if folder.resolve().name == "data" else [folder]
-    for place in places:
-        if (place / "study.toml").is_file():
-            study = load_study(place)
-            if any(entry.function for entry in study.settings.stimuli):
-                raise InputError(
-                    f"{study.path} draws stimuli with Python code, which runs only when you ask "
-                    f"for it. If you trust it, add --study {study.path}"
-                )
-            return study
-    return None
+    """The ``study.toml`` in the first path's folder or zip, or beside a folder named ``data``."""
+    path = paths[0]
+    study = _study_in_zip(path) if path.is_file() and path.suffix.lower() == ".zip" else None
+    if study is None:
+        folder = path if path.is_dir() else path.parent
+        places = [folder, folder / ".."] if folder.resolve().name == "data" else [folder]
+        study = next((load_study(p) for p in places if (p / _STUDY_FILE).is_file()), None)
+    if study and any(entry.function for entry in study.settings.stimuli):
+        raise InputError(
+            f"The {_STUDY_FILE} that goes with {path} draws stimuli with Python code, which runs "
+            "only when you ask for it. If you trust it, add --study and its folder."
+        )
+    return study
 
 
-def builtin_like(names: Iterable[str], task: str = "adjustment") -> Study | None:
+def _study_in_zip(path: Path) -> Study | None:
+    members = zip_members(File(path.name, path.stat().st_size, path.read_bytes))
+    top = top_folder(members)
+    files = {PurePosixPath(file.name).relative_to(top): file for file in members}
+    if PurePosixPath(_STUDY_FILE) not in files:
+        return None
+    folder = Path(tempfile.mkdtemp(prefix="lightness-")).resolve()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)  # pictures are drawn when needed
+    for name, file in files.items():
+        is_inside = (folder / name).resolve().is_relative_to(folder)
+        if is_inside and name.suffix.lower() != ".csv":  # trials are read from the zip itself
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(file.read())
+    return load_study(folder)
+
+
+def builtin_like(names: Iterable[str], task: str = DEFAULT_TASK) -> Study | None:
     """The built-in study that has most of these stimuli, if they are also most of its own."""
     keys = set(map(name_key, names))
 
@@ -42,107 +67,109 @@ def builtin_like(names: Iterable[str], task: str = "adjustment") -> Study | None
     return best if overlap(best) > 0.5 else None
 
 
-def bare_study(names: Iterable[str], name: str = "", **settings: Any) -> Study:
+def bare_study(
+    names: Iterable[str], name: str = "", conditions: Conditions | None = None, **settings: Any
+) -> Study:
     """A study that knows its stimuli by name only. One named "filler" is the filler."""
-    stimuli = [
-        {"name": n, "role": "filler" if name_key(n) == "filler" else "illusion"} for n in names
-    ]
+    stimuli = [_entry(label, (conditions or {}).get(label)) for label in names]
     table = {"name": file_stem(name or "study"), "stimuli": stimuli, **settings}
     return Study(validated(StudySettings, table, "The data's stimuli"))
 
 
-def study_for_sessions(sessions: Sequence[Session], name: str) -> tuple[Study, list[str]]:
-    """A study for files that came without one, and notes on how it was chosen."""
-    if name in BUILTIN_STUDIES:
-        return load_study(name), []
-    conditions = Counter(answer.condition for session in sessions for answer in session.answers)
-    stimuli = sorted({condition[0] for condition in conditions})
-    if not stimuli:
+def _entry(label: str, condition: Condition | None) -> dict[str, Any]:
+    stimulus, levels = condition or condition_in(label)
+    entry = {"name": label, "role": "filler" if name_key(stimulus) == "filler" else "illusion"}
+    if not levels:
+        return entry
+    return entry | {"condition_of": stimulus or "stimulus", "condition": levels}
+
+
+def types_in(sessions: Iterable[Session]) -> set[TrialType]:
+    return {kind for session in sessions for kind in session.trial_types()}
+
+
+def design_from_data(
+    sessions: Sequence[Session], name: str, conditions: Conditions
+) -> tuple[Design, str]:
+    """The design of files that came with no study, and a note on how it was found."""
+    _unify_spellings(sessions)
+    seen, task, results = types_in(sessions), sessions[0].task, sessions[0].results
+    if not seen:
         raise InputError("No session has got past its practice trials.")
-    note = ["There is no study file, so the design is taken from the data."]
-    if any(condition[2] in ("left", "right") for condition in conditions):
-        pairs = sorted({condition[:2] for condition in conditions if condition[1]})
-        return bare_study(
-            _common_stimuli(sessions), name, task="forced_choice", forced_choice={"pairs": pairs}
-        ), note
+    labels = sorted({kind[0] for kind in seen}, key=lambda label: _place(label, conditions))
+    settings = {
+        "task": task,
+        task: results.settings_for(seen),
+        "session": {"count": max(session.visit or 1 for session in sessions)},
+    }
+    study = bare_study(labels, name, conditions, **settings)
 
-    rotations = tuple(sorted({condition[1] or 0 for condition in conditions}))
-    if not name and (builtin := builtin_like(stimuli)):
-        seen = set(map(name_key, stimuli))
-        study = builtin.restricted(n for n in builtin.names() if name_key(n) in seen)
-        design = study.settings.adjustment.model_copy(update={"rotations": rotations})
-        study = Study(study.settings.model_copy(update={"adjustment": design}), study.texts)
-        return study, [f"The stimuli are taken to be those of {study.name}, by their names."]
-    usual = Counter(
-        count for s in sessions for count in Counter(a.condition for a in s.answers).values()
-    )
-    adjustment = {"rotations": rotations, "repetitions": usual.most_common(1)[0][0]}
-    return bare_study(_common_stimuli(sessions), name, adjustment=adjustment), note
-
-
-def _common_stimuli(sessions: Sequence[Session]) -> list[str]:
-    """Those of the usual full session, so that a typing error does not become an illusion."""
-    sets = [{name_key(a.condition[0]) for a in session.answers} for session in sessions]
-    counts = Counter(key for keys in sets for key in keys)
-    usual = {key for key, count in counts.items() if 4 * count > max(counts.values())}
-    spellings = Counter(a.condition[0] for session in sessions for a in session.answers)
-    chosen = {name_key(name): name for name, _ in reversed(spellings.most_common())}
-    return [chosen[key] for key in sorted(usual)]
-
-
-def study_for_table(
-    source: str, columns: list[str], left_out: list[str], like: Study | None, given: bool
-) -> tuple[Study, list[str]]:
-    """A study for a wide table's columns. ``like`` was given, or is suggested by them."""
-    notes = []
-    if left_out:
-        notes.append(f"Left out, as they do not seem to be illusions: {listing(left_out, 60)}.")
-    if not columns:
-        raise InputError(f"{source} has no column of an illusion among {listing(left_out, 30)}.")
-    if like is None:
-        return bare_study(columns), notes
-    added = [name for name in columns if name not in like.entries]
-    if absent := [name for name in like.names() if name not in columns]:
-        for name in added + left_out:
-            if near := difflib.get_close_matches(name, absent, 1, 0.8):
-                raise InputError(f"{source}: unknown stimulus {name!r}. Did you mean {near[0]!r}?")
-        notes.append(f"The table has no column for {listing(absent)}.")
-    if not given:
-        notes.append(f"The stimuli are taken to be those of {like.name}, by their names.")
-    settings = like.restricted(columns).settings
-    if added:
-        notes.append(f"{listing(added)} are factored too.")
-        stimuli = settings.stimuli + bare_study(added).settings.stimuli
-        settings = settings.model_copy(update={"stimuli": stimuli})
-    return Study(settings, like.texts, like.path), notes
-
-
-def respell(sessions: Sequence[Session], study: Study) -> list[Session]:
-    """Give stimuli the study's spelling. Returns the sessions that show none of its stimuli."""
-    names = {name_key(name): name for name in study.names()} | {"": ""}
-    spelling: dict[str, str | None] = {}
-
-    def spelled(name: str) -> str | None:
-        if name not in spelling:
-            spelling[name] = names.get(name_key(name))
-        return spelling[name]
-
-    strangers = [
-        s for s in sessions if s.answers and not any(spelled(a.condition[0]) for a in s.answers)
-    ]
+    people = defaultdict(set)
     for session in sessions:
-        if session in strangers and len(strangers) < len(sessions):
-            continue
-        for i, answer in enumerate(session.answers):
-            stimulus, second, third = answer.condition
-            figures = (stimulus, second) if isinstance(second, str) else (stimulus,)
-            for figure in figures:
-                if spelled(figure) is None:
-                    raise InputError(
-                        f"{session.file.name}, row {answer.line}: unknown stimulus {figure!r} in "
-                        f"{study.name}. {suggestion(figure, study.names())} Otherwise give the "
-                        "right study with --study, or map the name under [columns]."
-                    )
-            second = spelled(second) if isinstance(second, str) else second
-            session.answers[i] = answer._replace(condition=(spelled(stimulus) or "", second, third))
-    return strangers
+        people[session.participant.casefold()].update(session.trial_types())
+    done = Counter(label for types in people.values() for label in _done(study, sessions[0], types))
+    # A name that nobody has all the trials of is a typing error, and is reported when it is read.
+    begun = Counter(label for types in people.values() for label in {kind[0] for kind in types})
+    few = {label for label in labels if begun[label] <= _FEW * max(begun.values())}
+    if done:
+        typos = {
+            label for label in labels if not done[label] and (label in few or begun[label] == 1)
+        }
+        study = study.restricted(set(labels) - typos)
+
+    note = "There is no study file, so the design is taken from the data."
+    if not name and (builtin := builtin_like(labels, task)):
+        keys = set(map(name_key, study.names()))
+        if keys <= set(map(name_key, builtin.names())):
+            like = builtin.restricted(n for n in builtin.names() if name_key(n) in keys)
+            update = {key: getattr(study.settings, key) for key in (task, "session")}
+            study = Study(like.settings.model_copy(update=update), like.texts, like.path)
+            note = f"The stimuli are taken to be those of {study.name}, by their names."
+    few_keys = set(map(name_key, few))
+    optional = frozenset(label for label in study.names() if name_key(label) in few_keys)
+    return Design(study, False, seen, optional), note
+
+
+def _done(study: Study, session: Session, types: set[TrialType]) -> set[str]:
+    """The stimuli of which somebody has every type of trial."""
+    lacking = {kind[0] for kind in session.results.trial_types(study, types) if kind not in types}
+    return set(study.names()) - lacking
+
+
+def _place(label: str, conditions: Conditions) -> tuple[object, ...]:
+    """Stimuli by name, and their conditions by value."""
+    stimulus, levels = conditions.get(label) or condition_in(label)
+    return name_key(stimulus), [(isinstance(level, str), level) for level in levels.values()]
+
+
+def _unify_spellings(sessions: Sequence[Session]) -> None:
+    """Each stimulus gets the spelling that most trials have."""
+    counts = Counter(name for session in sessions for name in session.trials["stimulus"])
+    usual = {name_key(name): name for name, _ in reversed(counts.most_common())}
+    for session in sessions:
+        for column in session.results.stimulus_columns:
+            session.trials[column] = [usual.get(name_key(n), n) for n in session.trials[column]]
+
+
+def with_conditions(study: Study, conditions: Conditions) -> Study:
+    """A study whose file names plain stimuli, with an entry for each condition in the data.
+
+    A condition has no picture of its own there, so it gets none.
+    """
+    if not conditions or any(entry.condition for entry in study.settings.stimuli):
+        return study
+    labels = sorted(conditions, key=lambda label: _place(label, conditions))
+    labels = list({name_key(label): label for label in labels}.values())
+    stimuli = []
+    for entry in study.settings.stimuli:
+        names = {name_key(entry.name), ""} if len(study.entries) == 1 else {name_key(entry.name)}
+        own = [
+            label
+            for label in labels
+            if conditions[label].levels and name_key(conditions[label].stimulus) in names
+        ]
+        kept = {"condition_of": entry.name, "role": entry.role, "group": entry.group}
+        made = bare_study(own, conditions=conditions).settings.stimuli if own else ()
+        stimuli += [condition.model_copy(update=kept) for condition in made] or [entry]
+    settings = study.settings.model_copy(update={"stimuli": tuple(stimuli)})
+    return Study(settings, study.texts, study.path)

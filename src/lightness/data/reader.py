@@ -1,38 +1,50 @@
 """The one reader: from paths to a study and its people."""
 
+import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import pandas as pd
 
 from lightness._util import limits, progress
 from lightness._util.errors import InputError, listing
 from lightness._util.settings_file import read_toml, validated
-from lightness.data.answers import AnswerReader
+from lightness.data.cells import Cells
 from lightness.data.columns import missing_columns, task_of
-from lightness.data.files import FileRecord, read_tables
-from lightness.data.identify import (
-    builtin_like,
-    find_study_file,
-    respell,
-    study_for_sessions,
-    study_for_table,
-)
-from lightness.data.sessions import Exclusion, Session
-from lightness.data.tables import Table
+from lightness.data.conditions import Conditions
+from lightness.data.files import File, FileRecord, find_files
+from lightness.data.identify import design_from_data, find_study_file, types_in, with_conditions
+from lightness.data.recorded_viewing import add_luminances
+from lightness.data.selection import Selection, select
+from lightness.data.sessions import Design, Exclusion, Repeats, Session
+from lightness.data.stimulus_names import require_known_directions, respell, restore_directions
+from lightness.data.tables import SUFFIXES, Table, parse_table
 from lightness.data.trials import read_sessions
-from lightness.data.wide import looks_wide, read_wide, simulated_rows, usable_rows
-from lightness.study import Study, StudyLike, load_study
+from lightness.data.wide_study import could_be_wide, wide_study
+from lightness.study import BUILTIN_STUDIES, Study, StudyLike, load_study
 from lightness.study.analysis_settings import ColumnMap
 from lightness.study.session_settings import DisplaySettings
 
-Paths = str | Path | Sequence[str | Path]
+_PROFILE = re.compile(r"display-(.+)\.toml")
 
 
-@dataclass
+@runtime_checkable
+class HasFiles(Protocol):
+    """Such as what ``simulate`` returns."""
+
+    @property
+    def files(self) -> list[Path]: ...
+
+
+Source: TypeAlias = str | Path | Sequence[str | Path] | pd.DataFrame | HasFiles
+Columns: TypeAlias = str | Path | Mapping[str, Any]
+
+
+@dataclass(repr=False)
 class Data:
     """Either ``sessions`` (all of the study's, complete or not) or a ``wide`` table."""
 
@@ -40,120 +52,232 @@ class Data:
     files: list[FileRecord]
     simulated: bool
     sessions: list[Session] = field(default_factory=list)
+    design: Design | None = None
     wide: pd.DataFrame | None = None
+    already_cleaned: bool = False
     exclusions: list[Exclusion] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"<Data of {self.study.name}: {len(self.files)} files>"
+
+    @property
+    def design_is_stated(self) -> bool:
+        return self.design is not None and self.design.stated
 
     @property
     def problems(self) -> list[str]:
         """Damage to files. These name the files, so they are for the console and not the report."""
         return [problem for file in self.files if (problem := file.problem)]
 
+    def select(self, repeats: Repeats | None = None) -> Selection:
+        """The complete sessions, and a reason for every other."""
+        selection = Selection(repeats or "first")
+        if self.design:
+            selection = select(self.sessions, self.design, repeats)
+            require_known_directions(selection.sessions, self.study)
+        return replace(
+            selection,
+            exclusions=self.exclusions + selection.exclusions,
+            notes=self.notes + selection.notes,
+        )
 
-def as_paths(paths: Paths) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
+
+def as_paths(source: Source) -> list[Path]:
+    """Empty for a DataFrame."""
+    if isinstance(source, pd.DataFrame):
+        return []
+    if isinstance(source, str | Path):
+        return [Path(source)]
+    paths = source.files if isinstance(source, HasFiles) else source
+    if not isinstance(paths, Sequence | Iterator) or not (paths := list(paths)):
+        raise InputError("Give trial files, a folder, a zip, a table's file or a DataFrame.")
+    return [Path(path) for path in paths]
 
 
 def read_data(
-    paths: Paths,
+    source: Source,
     study: StudyLike | None = None,
-    columns: str | Path | None = None,
+    columns: Columns | None = None,
+    *,
+    illusions: str | Sequence[str] | None = None,
+    missing: Collection[float] = (),
     keep_rows: bool = False,
 ) -> Data:
-    """Read files, folders and zips. ``columns`` is a TOML file with a ``[columns]`` mapping."""
-    given = study or find_study_file(as_paths(paths))
+    """Read files, folders, zips or a DataFrame. ``columns`` is a ``[columns]`` mapping."""
+    paths = as_paths(source)
+    given = study or (find_study_file(paths) if paths else None)
     known = load_study(given) if given else None
     mapping = _mapping(columns, known)
     gamma = (known.settings.display if known else DisplaySettings()).gamma
-    grey_codes = known is not None and known.settings.analysis.unit == "grey_code"
 
-    files: list[FileRecord] = []
-    sessions: list[Session] = []
-    wide: list[tuple[FileRecord, Table]] = []
-    hint, rows = "", 0
-    for file, table in progress.track(read_tables(as_paths(paths)), "Reading the files"):
-        files.append(file)
+    found = _Found()
+    files = iter([_as_file(source)]) if isinstance(source, pd.DataFrame) else find_files(paths)
+    for file in progress.track(files, "Reading the files"):
+        record, table = found.open(file)
         if table is None:
             continue
-        rows += len(table.rows)
-        limits.require_at_most(rows, limits.ROWS, "The number of rows in all files")
-        task = task_of(table, mapping)
-        if task is None and table.find("format_version") is not None:
-            task = task_of(table, ColumnMap())
-        if task is not None:
-            reader = AnswerReader(table, task, mapping, gamma, grey_codes)
-            found = read_sessions(reader, file, keep_rows)
-            sessions += found
-            if not found:
-                file.skip("no trials", "no whole row names a stimulus")
+        cells = Cells.of(table, mapping, gamma, missing)
+        if task := task_of(cells):
+            sessions = read_sessions(cells, task, record, found.conditions, keep_rows)
+            found.sessions += sessions
+            if not sessions:
+                record.skip("no trials", "no whole row names a stimulus")
         elif not table.rows:
-            file.skip("no trials", "it has a header and nothing else")
+            record.skip("no trials", "it has a header and nothing else")
         else:
-            file.skip("no trial columns", f"its columns are {listing(table.header, 6)}")
-            if looks_wide(table) and not sessions:
-                wide.append((file, table))
-            hint = hint or missing_columns(table, mapping)
-    if sessions:
-        return _from_sessions(sessions, files, known)
-    if wide and sum(file.reason == "no trial columns" for file in files) == 1:
-        return _from_wide(*wide[0], files, known)
-    if wide and not columns:
-        hint = f"If one of them is a table of people x illusions, give that file alone.\n{hint}"
-    skipped = "".join(f"\n  {f.name}: {f.reason} ({f.problem or f.detail})" for f in files[:5])
-    cause = f"No trials in {listing(as_paths(paths))}" + (
-        "." if files else ": the folder is empty."
-    )
-    raise InputError(f"{cause}{skipped}\n{hint}".rstrip())
+            record.skip("no trial columns", f"its columns are {listing(table.header, 6)}")
+            found.other_table = found.other_table or (record, table)
+
+    if found.sessions:
+        if illusions:
+            raise InputError(
+                "--illusions picks columns of a wide table, but these are trial files. Leave "
+                "stimuli out with --ignore."
+            )
+        add_luminances(found.sessions, found.profiles)
+        return _from_sessions(found, known)
+    hint = ""
+    if found.other_table:
+        record, table = found.other_table
+        alone = sum(file.reason == "no trial columns" for file in found.files) == 1
+        if alone and (illusions or (not columns and could_be_wide(table))):
+            record.use()
+            wide = wide_study(table, known, illusions, missing)
+            return Data(
+                wide.study,
+                found.files,
+                wide.simulated,
+                wide=wide.magnitudes,
+                already_cleaned=wide.already_cleaned,
+                exclusions=wide.exclusions,
+                notes=wide.notes,
+            )
+        hint = missing_columns(table, mapping)
+        if not columns and could_be_wide(table):
+            hint = f"If one of them is a table of people x illusions, give that file alone.\n{hint}"
+    skipped = [f"  {f.name}: {f.reason} ({f.problem or f.detail})" for f in found.files[:5]]
+    cause = f"No trials in {listing(paths) or 'the DataFrame'}"
+    cause += "." if found.files else ": the folder is empty."
+    raise InputError("\n".join([cause, *skipped, hint]).rstrip())
 
 
-def _mapping(columns: str | Path | None, study: Study | None) -> ColumnMap:
-    mapping = study.settings.columns if study else ColumnMap()
-    if columns:
-        table = read_toml(Path(columns))
-        mapping = validated(ColumnMap, table.get("columns", table), columns)
-    try:
-        re.compile(mapping.participant_from_file_name or "")
-    except re.error as error:
-        raise InputError(f"columns.participant_from_file_name is not a pattern: {error}.") from None
-    return mapping
+@dataclass
+class _Found:
+    """What the files held, so far."""
+
+    files: list[FileRecord] = field(default_factory=list)
+    sessions: list[Session] = field(default_factory=list)
+    conditions: Conditions = field(default_factory=dict)
+    other_table: tuple[FileRecord, Table] | None = None  # the first that holds no trials
+    profiles: dict[str, bytes] = field(default_factory=dict)  # by the name that trials give them
+    first_with: dict[bytes, str] = field(default_factory=dict)  # by checksum
+    rows: int = 0
+
+    def open(self, file: File) -> tuple[FileRecord, Table | None]:
+        record, name = FileRecord(file.name), PurePosixPath(file.name)
+        self.files.append(record)
+        limits.require_at_most(len(self.files), limits.FILES, "The number of files")
+        if (profile := _PROFILE.fullmatch(name.name)) and file.size_bytes <= limits.SETTINGS_BYTES:
+            self.profiles[profile[1]] = file.read()
+        if file.not_data:
+            record.skip(file.not_data)
+            return record, None
+        if name.suffix.lower() not in SUFFIXES:
+            record.skip("not a table", f"only {listing(SUFFIXES)} are read")
+            return record, None
+        limits.require_at_most(file.size_bytes, limits.FILE_BYTES, f"{file.name}, size in bytes")
+        content = file.read()
+        checksum = hashlib.sha256(content).digest()
+        if checksum in self.first_with:
+            record.skip("identical copy", f"of {self.first_with[checksum]}")
+            return record, None
+        self.first_with[checksum] = file.name
+        try:
+            table = parse_table(content, file.name)
+        except limits.OverLimit:
+            raise
+        except InputError as error:
+            record.problem = str(error)
+            record.skip("unreadable")
+            return record, None
+        self.rows += len(table.rows)
+        limits.require_at_most(self.rows, limits.ROWS, "The number of rows in all files")
+        return record, table
 
 
-def _from_sessions(sessions: list[Session], files: list[FileRecord], known: Study | None) -> Data:
-    exclusions: list[Exclusion] = []
+def _as_file(table: pd.DataFrame) -> File:
+    """A DataFrame goes through the same checks as a file. A default index is no column."""
+    has_ids = any(table.index.names) or not pd.api.types.is_integer_dtype(table.index)
+    content = table.to_csv(index=has_ids).encode()
+    return File("DataFrame.csv", len(content), lambda: content)
+
+
+def _mapping(columns: Columns | None, study: Study | None) -> ColumnMap:
+    if not columns:
+        return study.settings.columns if study else ColumnMap()
+    if isinstance(columns, Mapping):
+        return validated(ColumnMap, dict(columns), "columns")
+    table = read_toml(Path(columns))
+    return validated(ColumnMap, table.get("columns", table), columns)
+
+
+def _from_sessions(found: _Found, known: Study | None) -> Data:
+    sessions, exclusions, notes = found.sessions, [], []
 
     def drop(unwanted: Callable[[Session], bool], reason: str) -> None:
         for session in filter(unwanted, sessions):
-            session.file.skip(reason, session.facts["study"])
-            exclusions.append(Exclusion(session.participant, reason, session.file.name))
+            session.files[0].skip(reason, session.facts["study"])
+            exclusions.append(Exclusion(session.participant, reason, session.source))
         sessions[:] = [session for session in sessions if not unwanted(session)]
 
-    def real() -> list[Session]:
-        return [session for session in sessions if not session.simulated]
-
-    names = Counter(session.facts["study"] for session in real() or sessions)
-    every_name = {session.facts["study"] for session in sessions}
-    name = _main_study(names, every_name, known)
-    drop(lambda session: session.facts["study"] not in ("", name), "another study")
-    if real():
+    name = _main_study(sessions, known)
+    drop(lambda session: _study_of(session) not in ("", name), "another study")
+    if not all(session.simulated for session in sessions):
         drop(lambda session: session.simulated, "simulated")
+    study = known or (load_study(name) if name in BUILTIN_STUDIES else None)
+    task = _main_task(sessions, study)
+    drop(lambda session: session.task != task, "another study")
 
-    study, notes = (known, []) if known else study_for_sessions(sessions, name)
-    if known and name and name != known.name:
-        notes.append(f"The files were recorded as {name} and are analysed as {known.name}.")
-    drop(set(respell(sessions, study)).__contains__, "another study")
-    versions = {session.facts["study_hash"] for session in sessions if not session.pilot} - {""}
-    if len(versions) > 1:
+    optional: frozenset[str] = frozenset()
+    stated = study is not None
+    if study is None:
+        guess, note = design_from_data(sessions, name, found.conditions)
+        study, optional = guess.study, guess.optional
+        notes.append(note)
+        if any(session.facts["format_version"] == "1" and session.ours for session in sessions):
+            notes.append(
+                "These sessions are from lightness 0.1, which reversed the targets of most "
+                "built-in figures that had no `lighter` key. Give --study to have that corrected."
+            )
+    elif name and name != study.name:
+        notes.append(f"The files were recorded as {name} and are analysed as {study.name}.")
+    study = with_conditions(study, found.conditions)
+    drop(set(respell(sessions, study, found.conditions)).__contains__, "another study")
+    if stated:
+        notes += restore_directions(sessions, study)
+
+    versions = {s.facts["study_hash"].casefold() for s in sessions if s.ours and not s.pilot}
+    if len(versions - {""}) > 1:
         notes.append(
             f"The sessions were run with {len(versions)} versions of the study (their study_hash "
             "differs). Check that the changes allow them to be pooled."
         )
-    return Data(study, files, not real(), sessions, exclusions=exclusions, notes=notes)
+    simulated = all(session.simulated for session in sessions)
+    design = Design(study, stated, types_in(sessions), optional)
+    return Data(study, found.files, simulated, sessions, design, exclusions=exclusions, notes=notes)
 
 
-def _main_study(counts: Counter[str], every_name: set[str], known: Study | None) -> str:
-    """The study that was asked for, or else the one with most sessions."""
-    if known and known.name in every_name:
+def _study_of(session: Session) -> str:
+    """Another program's column of that name may hold anything, such as Prolific's study id."""
+    return session.facts["study"] if session.ours else ""
+
+
+def _main_study(sessions: list[Session], known: Study | None) -> str:
+    """The study that was asked for, or else the one with most real sessions."""
+    if known and any(_study_of(session) == known.name for session in sessions):
         return known.name
+    counts = Counter(map(_study_of, [s for s in sessions if not s.simulated] or sessions))
     ranked = [(name, count) for name, count in counts.most_common() if name]
     if len(ranked) > 1 and (known or ranked[0][1] == ranked[1][1]):
         raise InputError(
@@ -163,15 +287,13 @@ def _main_study(counts: Counter[str], every_name: set[str], known: Study | None)
     return ranked[0][0] if ranked else ""
 
 
-def _from_wide(
-    file: FileRecord, table: Table, files: list[FileRecord], known: Study | None
-) -> Data:
-    like = known or builtin_like(table.header)
-    everyone, left_out = read_wide(table, like.names() if like else [], known is not None)
-    study, notes = study_for_table(table.source, list(everyone), left_out, like, known is not None)
-    file.used, file.reason, file.detail = True, "", ""
-    simulated = simulated_rows(table, everyone.index)
-    people, exclusions = usable_rows(everyone[study.names()], simulated)
-    if gaps := int(people.isna().sum().sum()):
-        notes.append(f"{gaps} cells are empty. Each correlation uses the people who have both.")
-    return Data(study, files, bool(simulated.all()), [], people, exclusions, notes)
+def _main_task(sessions: list[Session], study: Study | None) -> str:
+    tasks = sorted({session.task for session in sessions})
+    if study and study.task not in tasks:
+        raise InputError(
+            f"The task of {study.name} is {study.task}, but the files hold {listing(tasks)} "
+            "trials. Give the right study with --study."
+        )
+    if not study and len(tasks) > 1:
+        raise InputError(f"The files hold several tasks: {listing(tasks)}. Choose with --study.")
+    return study.task if study else tasks[0]

@@ -1,127 +1,111 @@
 """A de-identified data set in the Psych-DS layout, from which the same tables follow."""
 
 import io
-import json
-import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import tomli_w
 
-from lightness._util.errors import InputError
+from lightness._util.text import name_key
 from lightness.data import schema
-from lightness.data.reader import Data
-from lightness.data.sessions import Repeats, Session, choose, design_of
+from lightness.data.schema import Column, Row
+from lightness.data.sessions import Session
 from lightness.data.writer import csv_lines
 from lightness.study import Study
+from lightness.tasks.results import ABSENT
 
 _STANDARD_DISPLAY = "default-"
+_FROM_FACTS = ("study_hash", "black_cd_m2", "white_cd_m2")  # the reader may have amended these
 
 
-def shared_files(
-    data: Data, repeats: Repeats, earlier_key: Mapping[str, str]
-) -> tuple[dict[str, bytes], dict[str, str]]:
-    """The data set's content by path, and the key from each original id to its new one.
+def shared_columns(sessions: Sequence[Session]) -> list[Column]:
+    """Those of our columns that have a value somewhere, and that identify nobody."""
+    filled = {"participant", "simulated"}
+    if any(session.visit != 1 for session in sessions):
+        filled.add("visit")
+    for session in sessions:
+        if session.ours:
+            filled.update(*(rows.filled for rows in session.rows))
+            filled.update(name for name in _FROM_FACTS if session.facts[name])
+        else:
+            filled.update(*({name for name in row if row[name]} for row in _understood(session)))
+    filled.discard("session")
+    return [column for column in schema.COLUMNS if column.name in filled and not column.private]
 
-    It holds each person's analysed session, those whom the exclusion rules drop included.
-    """
-    if data.wide is not None:
-        raise InputError("share needs trial files, not a table of magnitudes.")
-    sessions, _ = choose(data.sessions, design_of(data.study, data.sessions), repeats)
-    if not sessions:
-        raise InputError("There is no complete session to share.")
-    key = _new_ids([session.participant for session in sessions], earlier_key, data.simulated)
-    displays: dict[str, str] = {}
-    tables = {
-        key[s.participant]: _anonymous_rows(s, key[s.participant], displays) for s in sessions
-    }
-    filled = {
-        name for rows in tables.values() for row in rows for name, cell in row.items() if cell
-    }
-    columns = [column for column in schema.COLUMNS if column.name in filled and not column.private]
+
+def session_files(
+    sessions: Sequence[Session], key: Mapping[str, str], study: Study, columns: Sequence[Column]
+) -> Iterator[tuple[str, bytes]]:
+    """One file a session, with its path. They come in the order of the new ids, which is random."""
     names = [column.name for column in columns]
-    files = {
-        f"data/subject-{name.replace('-', '')}_data.csv": csv_lines(rows, names, header=True)
-        for name, rows in sorted(tables.items())
-    }
-    title = f"{'Simulated data: ' * data.simulated}{data.study.settings.title or data.study.name}"
-    about = (
-        f"One file for each of {len(sessions)} {'simulated ' * data.simulated}observers, with one "
-        "row a trial. Ids are random, and clock times and recruitment ids are removed. Pilots and "
-        "incomplete or repeated sessions are not included; people whom the exclusion rules drop "
-        "are."
-    )
-    description = {
-        "@context": "https://schema.org/",
-        "@type": "Dataset",
-        "name": title,
-        "description": about,
-        "variableMeasured": [
-            {"@type": "PropertyValue", "name": c.name, "description": c.meaning} for c in columns
-        ],
-    }
-    readme = f"# {title}\n\n{about}\n\nIn this folder, `lightness analyze .` gives the tables.\n"
-    files["dataset_description.json"] = json.dumps(description, indent=1).encode()
-    files["README.md"] = readme.encode()
-    files["CODEBOOK.md"] = f"# Codebook\n\n{schema.codebook(columns)}".encode()
-    return files | _study_files(data.study), key
+    spellings = {name_key(name): name for name in study.names()}
+    has_visits = any(session.visit != 1 for session in sessions)
+    displays: dict[str, str] = {}
+    for session in sorted(sessions, key=lambda session: key[session.participant]):
+        new_id = key[session.participant]
+        rows = _as_recorded(session) if session.ours else _understood(session)
+        for row in rows:
+            row["participant"], row["visit"] = new_id, str(session.visit)
+            row["simulated"] = str(int(session.simulated))
+            row["stimulus"] = spellings.get(name_key(row["stimulus"]), row["stimulus"])
+            # A profile's name is free text, which may be a person's or a room's.
+            if row.get("display") and not row["display"].startswith(_STANDARD_DISPLAY):
+                row["display"] = displays.setdefault(row["display"], f"display-{len(displays) + 1}")
+        visit = f"_session-{session.visit}" if has_visits else ""
+        path = f"data/subject-{new_id.replace('-', '')}{visit}_data.csv"
+        yield path, csv_lines(rows, names, header=True)
 
 
-def _new_ids(people: list[str], earlier: Mapping[str, str], simulated: bool) -> dict[str, str]:
-    """Drawn at random: a hash of a known id, or the order of the ids, could be retraced."""
-    key, taken = dict(earlier), {*earlier.values(), *people}
-    for person in people:
-        while person not in key:
-            # Consonants only: no short id such as 007 or p1 can turn up inside one by chance.
-            name = "simulated-" * simulated + "".join(
-                secrets.choice("bcdfghjkmnqrstvwxz") for _ in range(8)
-            )
-            if name not in taken:
-                key[person] = name
-                taken.add(name)
-    return key
+def _understood(session: Session) -> list[Row]:
+    """The analysed trials in our own columns. Whatever else another program wrote may identify."""
+    names = [name for name in session.trials.dtype.names or () if name in schema.NAMES]
+    names.remove("trial")
+    return [
+        {name: _text(value) for name, value in zip(names, trial, strict=True)}
+        for trial in session.trials[names].tolist()
+    ]
 
 
-def _anonymous_rows(session: Session, name: str, displays: dict[str, str]) -> list[schema.Row]:
-    spelled = {answer.line: answer.condition[0] for answer in session.answers}
-    anonymous = []
-    for line, row in session.rows.items():
-        if line not in spelled and row["practice"] != "1":
-            continue  # of another run in the same file
-        row = row | {
-            "participant": name,
-            "session": "",
-            "stimulus": spelled.get(line, row["stimulus"]),
-        }
-        row["simulated"] = str(int(session.simulated))
-        # A profile's name is free text, which may be a person's or a room's.
-        if row.get("display") and not row["display"].startswith(_STANDARD_DISPLAY):
-            row["display"] = displays.setdefault(row["display"], f"display-{len(displays) + 1}")
-        anonymous.append(row)
-    return anonymous
+def _text(value: Any) -> str:
+    is_absent = value == ABSENT if isinstance(value, int) else value != value
+    return "" if is_absent else str(value)
 
 
-def _study_files(study: Study) -> dict[str, bytes]:
+def _as_recorded(session: Session) -> list[Row]:
+    by_trial = {row.get("trial"): row for packed in session.rows for row in packed.unpack()}
+    facts = {name: session.facts[name] for name in _FROM_FACTS if session.facts[name]}
+    rows = [row | facts for row in by_trial.values()]
+    if not session.reversed:
+        return rows
+    results = session.results
+    swapped = (*results.design_columns, results.question_column, results.answer_column)
+    trials = dict(zip(map(str, session.trials["trial"]), _understood(session), strict=True))
+    return [
+        row | {name: trials[row["trial"]][name] for name in swapped}
+        for row in rows
+        if row["trial"] in trials  # practice was not corrected, so it is not shared
+    ]
+
+
+def study_files(study: Study) -> Iterator[tuple[str, bytes]]:
     """The study with users' own pictures as arrays, so that reading it runs nobody's code."""
     settings: dict[str, Any] = study.settings.model_dump(exclude_none=True, exclude={"columns"})
     settings["display"].pop("profile", None)
     settings["online"] |= {"completion_url": "", "cancellation_url": ""}
     settings["texts"] = "materials/texts.toml"
-    files = {settings["texts"]: tomli_w.dumps(study.texts, multiline_strings=True).encode()}
+    yield settings["texts"], tomli_w.dumps(study.texts, multiline_strings=True).encode()
     entries = []
     for number, entry in enumerate(study.settings.stimuli, 1):
         table = entry.model_dump(exclude_defaults=True)
         if entry.has_picture and not entry.builtin:
-            stimulus = study.stimulus(entry.name)
-            table = entry.model_dump(
-                include={"name", "role", "group", "citation"}, exclude_defaults=True
-            )
-            table["width_deg"] = stimulus.width_deg
+            stimulus, path = study.stimulus(entry.name), f"materials/stimulus-{number}.npz"
+            described = {"name", "role", "group", "citation", "condition_of", "condition"}
+            table = entry.model_dump(include=described, exclude_defaults=True)
+            table |= {"width_deg": stimulus.width_deg, "image": path, "mask": path}
             labels = (stimulus.lighter + 2 * stimulus.darker).astype(np.uint8)
-            for kind, array in (("image", stimulus.luminance), ("mask", labels)):
-                table[kind] = f"materials/{kind}-{number}.npy"
-                np.save(content := io.BytesIO(), array)
-                files[table[kind]] = content.getvalue()
+            content = io.BytesIO()
+            np.savez_compressed(content, luminance=stimulus.luminance, labels=labels)
+            yield path, content.getvalue()
         entries.append(table)
-    return files | {"study.toml": tomli_w.dumps(settings | {"stimuli": entries}).encode()}
+    yield "study.toml", tomli_w.dumps(settings | {"stimuli": entries}).encode()

@@ -1,69 +1,128 @@
 """From one table's rows to its sessions."""
 
 import re
+import sys
+from collections import defaultdict
+from dataclasses import replace
 from itertools import groupby
-from pathlib import PurePosixPath
+from pathlib import PurePosixPath, PureWindowsPath
 
+import numpy as np
+
+from lightness._util.arrays import Array
 from lightness._util.errors import InputError, listing
 from lightness.data import schema
-from lightness.data.answers import AnswerReader
+from lightness.data.cells import Cells, as_number, is_ours, spelling
+from lightness.data.conditions import Conditions, name_conditions
 from lightness.data.files import FileRecord
-from lightness.data.sessions import Session
+from lightness.data.sessions import PackedRows, Session
+from lightness.tasks import TASKS
+from lightness.tasks.results import Results
 
-Key = tuple[str, str, str]  # participant, session, start
+Run = tuple[str, ...]  # the participant, then whatever tells that person's runs apart
 
 _PILOT_ID = re.compile(r"(pilot|test)[\W_]*\d*", re.IGNORECASE)
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")
+# The columns that are the same throughout a session.
+FACTS = (
+    "session",
+    "study",
+    "study_hash",
+    "format_version",
+    "seed",
+    "runner",
+    "started_at",
+    "display",
+    "display_source",
+    "gamma",
+    "black_cd_m2",
+    "white_cd_m2",
+    "screen_width_px",
+    "screen_height_px",
+    "pixel_ratio",
+    "screen_height_cm",
+    "distance_cm",
+    "gamma_estimate",
+    "prolific_study",
+    "prolific_session",
+)
 
 
-def read_sessions(reader: AnswerReader, file: FileRecord, keep_rows: bool) -> list[Session]:
-    table = reader.table
+def read_sessions(
+    cells: Cells, task: str, file: FileRecord, conditions: Conditions, keep_rows: bool
+) -> list[Session]:
+    """``conditions`` gains those that the table names."""
+    table, results = cells.table, TASKS[task].results
     table.require_aligned()
-    cut = table.cut_off(reader.at["match_luminance"])
-    found: dict[Key, Session] = {}
-    seen = set()
-    for row, key in enumerate(_keys(reader, len(table.rows) - cut)):
-        if not (stimulus := reader.stimulus(row)):
-            continue
-        if key not in found:
-            found[key] = _begin(reader, row, key, file)
-        session, answer = found[key], reader.answer(row, stimulus)
-        if answer is None:
-            session.damage = session.damage or f"; row {table.lines[row]} has no answer"
-            continue
-        if answer.trial and (key, answer[:3]) in seen:
-            continue  # a resumed session uploads its earlier trials again
-        seen.add((key, answer[:3]))
-        if not reader.flag(row, "practice"):
-            session.answers.append(answer)
-        if keep_rows:
-            session.rows[answer.line] = reader.columns(row, answer)
-    if cut:
+    cells.require_mapped_columns()
+    is_cut_off = table.cut_off(cells.column(results.answer_column))
+    if is_cut_off:
         file.problem = f"{table.where(-1)} is cut off in mid-row, and was not read"
-        for session in list(found.values())[-1:]:
-            session.damage += f"; row {table.lines[-1]} is cut off in mid-row"
-    return list(found.values())
+        cells = replace(cells, rows=cells.rows[:-1])
+
+    runs = _runs(cells)
+    rows_by_run = defaultdict(list)
+    for row, is_trial in zip(cells.rows, _are_trials(cells, results), strict=True):
+        if is_trial:
+            rows_by_run[runs[row]].append(row)
+    sessions = [
+        _session(replace(cells, rows=rows), run, task, file, conditions, keep_rows)
+        for run, rows in rows_by_run.items()
+    ]
+    if is_cut_off and sessions:
+        sessions[-1].damage += f"; row {table.lines[-1]} is cut off in mid-row"
+    return sessions
 
 
-def _keys(reader: AnswerReader, count: int) -> list[Key]:
+def _stimuli(cells: Cells) -> list[str]:
+    """Each row's stimulus, without a picture's folder and extension. None is shown as empty."""
+    mapped = {spelling(text): name for text, name in cells.mapping.stimulus_values.items()}
+
+    def stimulus(_: int, text: str) -> str:
+        if text in ("None", "undefined"):
+            return ""
+        path = PureWindowsPath(text)
+        stem = path.stem if text.lower().endswith(_PICTURES) else text
+        for key in map(spelling, (text, path.name, stem)):
+            if key in mapped:
+                return mapped[key]
+        return sys.intern(stem)
+
+    return cells.each(cells.column("stimulus"), stimulus)
+
+
+def _are_trials(cells: Cells, results: Results) -> list[bool]:
+    """Instruction screens and fixation crosses may have a "stimulus" too, but ask no question."""
+    asked = [bool(text) for text in cells.texts(results.question_column)]
+    if not cells.has("stimulus"):
+        return asked
+    stimuli, answers = _stimuli(cells), cells.texts(results.answer_column)
+    pictures = {stimulus for stimulus, asks in zip(stimuli, asked, strict=True) if asks}
+    # An answer to one of the pictures is a trial even so, and its empty cell is then an error.
+    return [
+        bool(stimulus) and (asks or (stimulus in pictures and bool(answer)))
+        for stimulus, asks, answer in zip(stimuli, asked, answers, strict=True)
+    ]
+
+
+def _runs(cells: Cells) -> list[Run]:
     """Whose row each is. PsychoPy leaves these cells empty on some rows."""
-    ids, sessions, starts = (
-        [reader.cell(row, name) for row in range(count)]
-        for name in ("participant", "session", "started_at")
-    )
-    if len(set(starts)) > max(count / 2, 2):  # the time of each trial, not of its session
-        starts = [starts[0]] * count
-    if pattern := reader.map.participant_from_file_name:
-        match = re.search(pattern, PurePosixPath(reader.table.source).stem)
+    ids, starts = cells.as_typed("participant"), cells.texts("started_at")
+    if len(set(starts)) > max(len(starts) / 2, 2):  # the time of each trial, not of its session
+        first_times: dict[str, str] = {}
+        times = zip(_filled(ids), _filled(starts), strict=True)
+        starts = [first_times.setdefault(name, start) for name, start in times]
+    if pattern := cells.mapping.participant_from_file_name:
+        match = re.search(pattern, PurePosixPath(cells.table.source).stem)
         if match is None:
-            raise InputError(f"{reader.table.source}: its name does not match {pattern!r}.")
-        ids = [match[1] if match.lastindex else match[0]] * count
-    keys: list[Key] = []
-    # An id never carries over into another session.
-    for run, rows in groupby(zip(_filled(sessions), _filled(starts), strict=True)):
-        own = ids[len(keys) : len(keys) + len(list(rows))]
-        keys += [(name, *run) for name in _filled(own)]
-    return keys
+            raise InputError(f"{cells.table.source}: its name does not match {pattern!r}.")
+        ids = [match[1] if match.lastindex else match[0]] * len(ids)
+    labels = map(_filled, (cells.texts("session"), starts, cells.texts("visit")))
+    runs: list[Run] = []
+    for label, rows in groupby(zip(*labels, strict=True)):
+        own_ids = ids[len(runs) : len(runs) + len(list(rows))]  # never from another session
+        runs += [(name, *label) for name in _filled(own_ids)]
+    return runs
 
 
 def _filled(cells: list[str]) -> list[str]:
@@ -72,34 +131,75 @@ def _filled(cells: list[str]) -> list[str]:
     return [last := cell or last for cell in cells]
 
 
-def _begin(reader: AnswerReader, row: int, key: Key, file: FileRecord) -> Session:
-    table, (participant, session, started) = reader.table, key
+def _session(
+    cells: Cells, run: Run, task: str, file: FileRecord, conditions: Conditions, keep_rows: bool
+) -> Session:
+    table, results = cells.table, TASKS[task].results
+    participant, label, started_at, visit = run
+    first_row = replace(cells, rows=cells.rows[:1])
+    facts = {name: sys.intern(table.text(cells.rows[0], cells.column(name))) for name in FACTS}
+    _check_start(first_row, participant, facts["format_version"])
+
+    answered = [bool(text) for text in cells.texts(results.answer_column)]
+    unanswered = cells.only([not flag for flag in answered]).rows
+    cells = cells.only(answered)
+    real = cells.only([not practice for practice in cells.flags("practice")])
+    number = as_number(visit)
+    session = Session(
+        participant,
+        task,
+        [file],
+        facts | {"session": label, "started_at": started_at},
+        _trials(real, results, conditions),
+        is_ours(table),
+        pilot=first_row.flags("pilot")[0] or bool(_PILOT_ID.fullmatch(participant)),
+        simulated=first_row.flags("simulated")[0],
+        finished=any(cells.flags("finished")),
+        visit=int(number) if number is not None and number.is_integer() else None,
+        damage=f"; row {table.lines[unanswered[0]]} has no answer" if unanswered else "",
+    )
+    if session.ours:
+        # A resumed session uploads its earlier trials again.
+        first_places = dict(zip(session.answers(), range(len(session.trials)), strict=True))
+        session.trials = session.trials[list(first_places.values())]
+        if keep_rows:
+            session.rows = [PackedRows.pack({name: _ours(cells, name) for name in schema.NAMES})]
+    return session
+
+
+def _check_start(first_row: Cells, participant: str, version: str) -> None:
+    table, row = first_row.table, first_row.rows[0]
     if not participant:
         raise InputError(
-            f"{table.where(row)} has no participant id in a column {reader.map.participant!r}. "
-            f"Its columns are: {listing(table.header, 60)}. Under [columns], name the right one, "
-            "or set participant_from_file_name = '^([^_]+)_'."
+            f"{table.where(row)} has no participant id in a column "
+            f"{first_row.mapping.participant!r}. Its columns are: {listing(table.header, 60)}. "
+            "Under [columns], name the right one, or set participant_from_file_name = '^([^_]+)_'."
         )
-    facts = {name: reader.cell(row, name) for name in schema.NAMES} | {"session": session}
-    if (column := reader.at["format_version"]) is not None and (
-        table.number(row, column) > schema.FORMAT_VERSION
-    ):
+    if is_ours(table) and (as_number(version) or 0) > schema.FORMAT_VERSION:
         raise InputError(
-            f"{table.where(row)}: format version {facts['format_version']} is from a later "
-            "release of lightness. Upgrade to read it."
+            f"{table.where(row)}: format version {version} is from a later release of lightness. "
+            "Upgrade to read it."
         )
-    return Session(
-        participant,
-        file,
-        facts,
-        pilot=reader.flag(row, "pilot") or bool(_PILOT_ID.fullmatch(participant)),
-        simulated=reader.flag(row, "simulated"),
-        order=(_sortable(started), file.name, f"{table.lines[row]:09}"),
-    )
 
 
-def _sortable(started: str) -> str:
-    """A start time as digits. One that does not begin with the year gives way to the file name."""
-    for number, month in enumerate(_MONTHS, 1):  # PsychoPy wrote 2021_Aug_18_1645 until 2022
-        started = re.sub(f"_{month}_", f"{number:02}", started, flags=re.IGNORECASE)
-    return re.sub(r"\D", "", started).ljust(17, "0") if re.match(r"\d{4}", started) else ""
+def _trials(cells: Cells, results: Results, conditions: Conditions) -> Array:
+    stimuli = _stimuli(cells)
+    columns = {
+        "stimulus": np.array(name_conditions(cells, stimuli, conditions), object),
+        **results.read(cells, stimuli),
+        "response_time_s": cells.measurements("response_time_s"),
+        "image_height_deg": cells.measurements("image_height_deg").astype(np.float32),
+        "trial": np.nan_to_num(cells.measurements("trial")).astype(np.int32),
+        "line": np.array([cells.table.lines[row] for row in cells.rows], np.int32),
+    }
+    trials = np.empty(len(stimuli), [(name, values.dtype) for name, values in columns.items()])
+    for name, values in columns.items():
+        trials[name] = values
+    return trials
+
+
+def _ours(cells: Cells, name: str) -> list[str]:
+    """A column as our runners wrote it, even if a spreadsheet has put in decimal commas."""
+    if name in schema.FREE_TEXT:
+        return cells.as_typed(name)
+    return cells.each(cells.column(name), lambda _, text: text.replace(",", "."))

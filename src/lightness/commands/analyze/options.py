@@ -1,5 +1,7 @@
 """The choices that an analysis is run with. They are recorded with its results."""
 
+from typing import Any, Literal
+
 from pydantic import Field, field_validator
 
 from lightness._util import limits
@@ -17,10 +19,13 @@ class Options(Settings):
     bootstrap: int = Field(default=1000, ge=0, le=limits.DRAWS)
     weights: Weighting = "paper"
     exclusions: bool = True
-    repeats: Repeats = "first"
+    repeats: Repeats | None = None  # None pools the visits of a study that has several
     ignore: tuple[str, ...] = ()
+    missing: tuple[float, ...] = ()
+    confirm: Literal["groups"] | None = None
     as_published: bool = False
     seed: int = Field(default=0, ge=0)
+    people: Any = Field(default=None, exclude=True, repr=False)  # a path or a DataFrame, with ids
     workers: int | None = Field(default=None, ge=1, le=256, exclude=True)  # never changes a result
 
     @field_validator("bootstrap")

@@ -1,0 +1,169 @@
+"""The cells of one file's trials, read through the ``[columns]`` mapping."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import compress
+from typing import Any, TypeVar
+
+import numpy as np
+
+from lightness._util.arrays import Array
+from lightness._util.errors import InputError, listing
+from lightness._util.text import name_key
+from lightness.data.tables import MISSING, Table, is_number
+from lightness.study.analysis_settings import ColumnMap
+
+Value = TypeVar("Value")
+
+_YES = dict.fromkeys(("1", "true", "yes", "y"), True)
+_NO = dict.fromkeys(("0", "false", "no", "n"), False)
+
+
+def is_ours(table: Table) -> bool:
+    """Whether one of our runners wrote the file. Only then do its columns mean what ours do."""
+    return None not in (table.find("format_version"), table.find("study_hash"))
+
+
+def as_number(text: str) -> float | None:
+    return float(text.replace(",", ".").replace("−", "-")) if is_number(text) else None
+
+
+@lru_cache(maxsize=4096)
+def spelling(text: str) -> str | float:
+    """What stays the same when a value is typed another way: 1 and 1.0, or Left and left."""
+    number = as_number(text)
+    return (name_key(text) or text) if number is None else number
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Some ``rows`` of a table. It is the ``TrialCells`` that a task reads its columns from."""
+
+    table: Table
+    rows: Sequence[int]
+    mapping: ColumnMap
+    columns: dict[str, int | None]  # by our name; filled as they are asked for
+    gamma: float
+    missing: Collection[float]  # codes for an empty cell
+
+    @classmethod
+    def of(
+        cls, table: Table, mapping: ColumnMap, gamma: float, missing: Collection[float]
+    ) -> "Cells":
+        if is_ours(table):
+            return cls(table, range(len(table.rows)), ColumnMap(), {}, gamma, ())
+        # Other programs use some of our names for other things, so these need the mapping's word.
+        columns = {
+            "participant": table.find(mapping.participant, "__participant"),
+            "session": table.find(mapping.session or "__session"),
+            "started_at": table.find("started_at", "__datetime", "expStart", "date"),
+            "stimulus": table.find(mapping.stimulus),
+            "target": table.find(mapping.target),
+            "rotation": table.find(mapping.rotation),
+            "match_luminance": table.find(mapping.setting),
+            "start_luminance": table.find(mapping.start or "start_luminance"),
+            "offset_luminance": table.find(mapping.offset),
+            "chose": table.find(mapping.chose),
+            "seed": None,
+            "trial": None,
+            "finished": None,
+        }
+        return cls(table, range(len(table.rows)), mapping, columns, gamma, missing)
+
+    def require_mapped_columns(self) -> None:
+        named = self.mapping.model_fields_set & {"stimulus", "rotation", "session", "start"}
+        for key in sorted(named):
+            self.table.require(getattr(self.mapping, key))
+
+    def only(self, rows: Sequence[bool]) -> "Cells":
+        return replace(self, rows=list(compress(self.rows, rows)))
+
+    def column(self, name: str) -> int | None:
+        if name not in self.columns:
+            self.columns[name] = self.table.find(name)
+        return self.columns[name]
+
+    def has(self, name: str) -> bool:
+        return self.column(name) is not None
+
+    def each(self, column: int | None, read: Callable[[int, str], Value]) -> list[Value]:
+        """``read(row, text)`` for every row. It is called once for each different text."""
+        if column is None:
+            return [read(row, "") for row in self.rows[:1]] * len(self.rows)
+        cells = [self.table.rows[row][column] for row in self.rows]
+        first_rows = dict(zip(reversed(cells), reversed(self.rows), strict=True))
+        values = {
+            cell: read(first_rows[cell], self.table.text(first_rows[cell], column))
+            for cell in dict.fromkeys(cells)
+        }
+        return [values[cell] for cell in cells]
+
+    def as_typed(self, name: str) -> list[str]:
+        """Unlike ``texts``, this takes "NA" for somebody's initials."""
+        return self.each(self.column(name), lambda _, text: text)
+
+    def texts(self, name: str) -> list[str]:
+        return self.each(self.column(name), lambda _, text: "" if self._is_empty(text) else text)
+
+    def _is_empty(self, text: str) -> bool:
+        return text.casefold() in MISSING or (
+            bool(self.missing) and as_number(text) in self.missing
+        )
+
+    def flags(self, name: str) -> list[bool]:
+        return self.choices(name, _YES | _NO, empty=False)
+
+    def choices(self, name: str, options: Mapping[str, Value], empty: Any = ...) -> list[Value]:
+        known = {spelling(text): value for text, value in options.items()}
+
+        def choice(row: int, text: str) -> Value:
+            if spelling(text) in known:
+                return known[spelling(text)]
+            if empty is not ... and self._is_empty(text):
+                return empty
+            raise InputError(
+                f"{self.table.where(row)}: {name} is {text[:40]!r}, not one of "
+                f"{listing(options)}. Correct it in a copy, or map it under [columns]."
+            )
+
+        return self.each(self.column(name), choice)
+
+    def numbers(self, name: str, low: float, high: float) -> Array:
+        column = self.column(name)
+
+        def number(row: int, text: str) -> float:
+            if column is None or self._is_empty(text):
+                return np.nan
+            if text.startswith("[") and text.endswith("]"):
+                text = self._from_list(row, column, text)
+            value = self.table.number(row, column, text)
+            if value < low or value > high:
+                raise InputError(
+                    f"{self.table.where(row)}: {self.table.header[column]} is {text}, outside its "
+                    f"range of {low:g} to {high:g}. If the file uses another scale, say so under "
+                    "[columns]. If this is a code for no answer, give it with --missing."
+                )
+            return value
+
+        return np.array(self.each(column, number), float)
+
+    def _from_list(self, row: int, column: int, text: str) -> str:
+        items = [item.strip(" '\"") for item in text[1:-1].split(",")]
+        if len(set(items)) > 1 and self.mapping.lists != "last":  # a grey is three equal numbers
+            raise InputError(
+                f"{self.table.where(row)}: {self.table.header[column]} is a list of different "
+                'values. If the last is the setting, put lists = "last" under [columns].'
+            )
+        return items[-1]
+
+    def luminances(self, name: str) -> Array:
+        black, white = self.mapping.black_and_white
+        levels = (self.numbers(name, min(black, white), max(black, white)) - black) / (
+            white - black
+        )
+        return levels**self.gamma if self.mapping.levels == "encoded" else levels
+
+    def measurements(self, name: str) -> Array:
+        """Numbers that no magnitude rests on, so that a cell which is none counts as empty."""
+        return np.array(self.each(self.column(name), lambda _, text: as_number(text)), float)
