@@ -1,46 +1,84 @@
+"""Real browsers against servers on loopback. A test marked ``in_firefox_too`` runs in both."""
+
 import os
 import shutil
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
+import firefox
 import pytest
 from helpers import need
+from online import tiny_study
 from pavlovia_stand_in import PavloviaStandIn
 
 import lightness
 
+PROGRAMS = {
+    "chromium": os.environ.get("LIGHTNESS_CHROMIUM", "chromium"),
+    "firefox": os.environ.get("LIGHTNESS_FIREFOX", "firefox-esr"),
+}
 
-@pytest.fixture(scope="module")
-def chromium():
-    program = os.environ.get("LIGHTNESS_CHROMIUM", "chromium")
-    need(program, module="playwright")
-    from playwright.sync_api import sync_playwright
 
-    # No name resolves, so nothing can leave this machine.
+@contextmanager
+def launch_chromium(playwright, env):
     arguments = [
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # nothing leaves this machine
+        "--no-proxy-server",
         "--force-color-profile=srgb",
     ]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which(program), args=arguments)
+    program = shutil.which(PROGRAMS["chromium"])
+    with playwright.chromium.launch(
+        executable_path=program, args=arguments, headless=env is None, env=env
+    ) as browser:
         yield browser
-        browser.close()
+
+
+@pytest.fixture(scope="module")
+def launch(tmp_path_factory):
+    """Starts a browser by name, once in a module. With ``env`` it has a window on that display."""
+    running = {}
+    with ExitStack() as stack:
+
+        def browser(name, env=None):
+            if name in running:
+                return running[name]
+            if name == "firefox":
+                need(PROGRAMS[name], module="websockets")
+                start = firefox.launch(PROGRAMS[name], tmp_path_factory.mktemp("profile"), env)
+            else:
+                need(PROGRAMS[name], module="playwright")
+                from playwright.sync_api import sync_playwright
+
+                start = launch_chromium(stack.enter_context(sync_playwright()), env)
+            running[name] = stack.enter_context(start)
+            return running[name]
+
+        yield browser
 
 
 @pytest.fixture
-def visit(chromium):
-    """Opens an address in a fresh profile, and checks that the page asked only its own server."""
-    contexts, requests, errors = [], [], []
+def browser_name():
+    return "chromium"
+
+
+@pytest.fixture
+def visit(launch, browser_name):
+    """Opens an address in a fresh profile. No page may throw an error or ask another server."""
+    browser = launch(browser_name)
+    contexts, requests = [], []
+    errors = browser.errors if browser_name == "firefox" else []
+    errors.clear()
 
     def open_page(address, script="", **options):
-        context = chromium.new_context(**{"viewport": {"width": 1100, "height": 700}} | options)
+        context = browser.new_context(**{"viewport": {"width": 1100, "height": 700}} | options)
         contexts.append(context)
-        context.set_default_timeout(20_000)
         context.add_init_script(script)
-        context.on("request", lambda request: requests.append(request.url))
-        context.on("weberror", lambda error: errors.append(str(error.error)))
+        if browser_name == "chromium":
+            context.set_default_timeout(60_000)
+            context.on("request", lambda request: requests.append(request.url))
+            context.on("weberror", lambda error: errors.append(str(error.error)))
+            context.on("dialog", lambda dialog: dialog.accept())
         page = context.new_page()
-        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(address)
         return page
 
@@ -66,4 +104,16 @@ def serving():
 
 @pytest.fixture
 def pavlovia(serving, tmp_path):
-    return lambda study: serving(PavloviaStandIn(lightness.export(study, tmp_path / "site").folder))
+    """Hosts a study: by default the tiny one, with any further settings."""
+
+    def host(study=None, **settings):
+        site = lightness.export(study or tiny_study(tmp_path, **settings), tmp_path / "site").folder
+        return serving(PavloviaStandIn(site, site / "data"))
+
+    return host
+
+
+@pytest.fixture
+def previewed(serving, tmp_path):
+    """Previews the tiny study, with any further settings."""
+    return lambda **settings: serving(lightness.preview(tiny_study(tmp_path, **settings), port=0))

@@ -1,18 +1,39 @@
-"""What a participant does in the browser."""
+"""A study for the browser tests, and what a participant does in it."""
 
-import time
+import io
 
-from helpers import SMALL_STUDY
+import numpy as np
+import pytest
+import tomli_w
+from helpers import rows_of
+from PIL import Image
 
-ONLINE = (
-    '[online]\ncompletion_url = "https://example.invalid/done"\ncancellation_url = '
-    '"https://example.invalid/no"\n'
-)
-PROLIFIC = f"/?participant=5f8a{1:020}&study_id=6a1b{2:020}&session=6a1b{3:020}"
+WHO, SUBMISSION = f"5f8a{1:020}", f"6a1b{3:020}"
+PROLIFIC = f"/?participant={WHO}&study_id=6a1b{2:020}&session={SUBMISSION}"
+COMPLETION, CANCELLATION = "https://example.invalid/done", "https://example.invalid/no"
+TRIALS = 8
+# The page's clock stands at `held` once that is set.
+CLOCK = """const now = performance.now.bind(performance);
+performance.now = () => globalThis.held ?? now();"""
+
+in_firefox_too = pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
 
 
-def online_study(folder, more=""):
-    (folder / "study.toml").write_text(SMALL_STUDY + ONLINE + more)
+def tiny_study(folder, texts=None, session=(), online=(), **more):
+    """Two illusions, which make eight trials of adjustment."""
+    settings = {
+        "name": "tiny",
+        "title": "Two illusions",
+        "texts": "texts.toml",
+        "stimuli": [
+            {"name": "Argyle", "builtin": "murray/argyle"},
+            {"name": "Contrast", "builtin": "murray/simcon"},
+        ],
+        "session": {"blank_s": 0, "practice_trials": 0, **dict(session)},
+        "online": {"completion_url": COMPLETION, "cancellation_url": CANCELLATION, **dict(online)},
+    }
+    (folder / "texts.toml").write_text(tomli_w.dumps(texts or {}), "utf-8")
+    (folder / "study.toml").write_text(tomli_w.dumps(settings | more), "utf-8")
     return folder / "study.toml"
 
 
@@ -20,6 +41,20 @@ def reads(page, text, place="page"):
     page.wait_for_function(
         "([id, text]) => document.getElementById(id).textContent.includes(text)", arg=[place, text]
     )
+
+
+def links(page):
+    return page.evaluate("[...document.querySelectorAll('#actions a')].map((link) => link.href)")
+
+
+def screenshot(page):
+    with Image.open(io.BytesIO(page.screenshot())) as image:
+        return np.asarray(image.convert("RGB"))
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
 
 
 def consent(page):
@@ -42,6 +77,21 @@ def next_trial(page):
 def answer(page, trials, keys=("ArrowUp", "Space")):
     for _ in range(trials):
         next_trial(page)
-        for key in keys:
-            page.keyboard.press(key)
-        time.sleep(0.01)
+        press(page, *keys)
+
+
+def take_part(page):
+    consent(page)
+    answer(page, TRIALS)
+    reads(page, "are saved")
+
+
+def stop(page):
+    page.keyboard.press("Escape")
+    reads(page, "Stop the session?")
+    page.keyboard.press("y")
+    reads(page, "was stopped")
+
+
+def saved_rows(folder):
+    return [row for path in sorted(folder.glob("*.csv")) for row in rows_of(path)]

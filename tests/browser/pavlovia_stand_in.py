@@ -4,6 +4,8 @@ import email
 import email.policy
 import json
 import os
+import threading
+from contextlib import suppress
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -19,16 +21,31 @@ export const core = { PsychoJS }, util = real.util;"""
 
 
 class PavloviaStandIn(ThreadingHTTPServer):
-    def __init__(self, site):
+    def __init__(self, site, data):
         super().__init__(("127.0.0.1", 0), lambda *args: Handler(*args, directory=site))
-        self.site, self.data = site, site / "data"
-        self.data.mkdir(exist_ok=True)
         self.address = f"http://127.0.0.1:{self.server_port}"
-        self.save_format, self.failing, self.opened, self.uploads = "CSV", False, 0, []
+        self.data = data
+        self.data.mkdir(exist_ok=True)
+        self.project = {"saveFormat": "CSV", "saveIncompleteResults": True}
+        self.lib = library()
         self.may_unload = "*"
+        self.failing = False
+        self.answering = threading.Event()  # while it is clear, uploads hang
+        self.answering.set()
+        self.opened = 0
+        self.closed = []  # for each session, whether it was said to be complete
+        self.uploads = []  # their sizes
+
+    def server_close(self):
+        self.answering.set()
+        super().server_close()
+
+    def files(self):
+        """The rows of each file that has arrived, the oldest first."""
+        return [rows_of(p) for p in sorted(self.data.iterdir(), key=lambda p: p.stat().st_mtime)]
 
     def store(self, key, value):
-        if self.save_format == "CSV":
+        if self.project["saveFormat"] == "CSV":
             assert "/" not in key
             (self.data / key).write_text(value, "utf-8")
             return
@@ -37,32 +54,54 @@ class PavloviaStandIn(ThreadingHTTPServer):
         write_rows(path, [dict(sorted(row.items())) for row in rows], "utf-8-sig")
 
 
+def library():
+    """What Pavlovia puts in lib/."""
+    script, stylesheet = "psychojs-2026.1.1.js", "psychojs-2026.1.1.css"
+    if not REAL_BUILD:
+        stand_in = Path(__file__).with_name("psychojs_stand_in.js")
+        return {script: stand_in.read_bytes(), stylesheet: b""}
+    real = Path(REAL_BUILD)
+    return {
+        script: WRAPPER,
+        "real.js": real.read_bytes(),
+        stylesheet: real.with_suffix(".css").read_bytes(),
+    }
+
+
 class Handler(SimpleHTTPRequestHandler):
+    def handle(self):
+        with suppress(ConnectionError):  # a closed tab waits for no answer
+            super().handle()
+
     def end_headers(self):
         self.send_header("Permissions-Policy", f"unload={self.server.may_unload}")
         super().end_headers()
 
-    def reply(self, content, status=200):
-        script = isinstance(content, bytes)
+    def reply(self, content, kind="application/json", status=200):
         self.send_response(status)
-        self.send_header("Content-Type", "text/javascript" if script else "application/json")
+        self.send_header("Content-Type", kind)
         self.end_headers()
-        self.wfile.write(content if script else json.dumps(content).encode())
+        self.wfile.write(content if isinstance(content, bytes) else json.dumps(content).encode())
+
+    def fields(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        head = f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode()
+        parts = email.message_from_bytes(head + body, policy=email.policy.HTTP).iter_parts()
+        return {
+            part.get_param("name", header="content-disposition"): (
+                part.get_payload(decode=True) or b""
+            ).decode()
+            for part in parts
+        }
 
     def do_GET(self):
-        if self.path.startswith("/lib/psychojs-"):
-            self.reply(
-                WRAPPER
-                if REAL_BUILD
-                else Path(__file__).with_name("psychojs_stand_in.js").read_bytes()
-            )
-        elif self.path == "/lib/real.js":
-            self.reply(Path(REAL_BUILD).read_bytes())
+        name = self.path.removeprefix("/lib/")
+        if name in self.server.lib:
+            self.reply(self.server.lib[name], self.guess_type(name))
         elif self.path == "/config.json":
-            experiment = {"name": "study", "fullpath": "lab/study"}
             self.reply(
                 {
-                    "experiment": experiment,
+                    "experiment": {"name": "study", "fullpath": "lab/study"},
                     "pavlovia": {"URL": self.server.address},
                     "gitlab": {"projectId": 1},
                 }
@@ -71,29 +110,22 @@ class Handler(SimpleHTTPRequestHandler):
             super().do_GET()
 
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
+        server, fields = self.server, self.fields()
         if self.path.endswith("/sessions"):
-            self.server.opened += 1
-            experiment = {
-                "status2": "RUNNING",
-                "saveFormat": self.server.save_format,
-                "saveIncompleteResults": True,
-            }
-            return self.reply(
-                {"token": "token", "experiment": experiment | {"license": {}, "runMode": "ONLINE"}}
-            )
+            server.opened += 1
+            running = {"status2": "RUNNING", "license": {}, "runMode": "ONLINE"}
+            return self.reply({"token": "token", "experiment": running | server.project})
         if self.path.endswith("/results"):
-            self.server.uploads.append(len(body))
-            if self.server.failing:
-                return self.reply({"error": "failing on purpose"}, 500)
-            head = f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode()
-            parts = email.message_from_bytes(head + body, policy=email.policy.HTTP).iter_parts()
-            self.server.store(*(part.get_payload(decode=True).decode() for part in parts))
+            server.answering.wait()
+            if not server.failing:
+                server.store(fields["key"], fields["value"])
+            server.uploads.append(int(self.headers["Content-Length"]))
+            return self.reply({}, status=500 if server.failing else 200)
+        if "isCompleted" in fields:
+            server.closed.append(fields["isCompleted"] == "true")
         return self.reply({})
 
-    def do_DELETE(self):
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.reply({})
+    do_DELETE = do_POST
 
     def log_message(self, *_):
         pass

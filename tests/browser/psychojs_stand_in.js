@@ -1,59 +1,99 @@
-// A stand-in for PsychoJS: the few calls that the runner makes, and the requests that they cause.
+// A stand-in for PsychoJS 2026.1.1: the few calls that the runner makes, the requests that they
+// cause, and the behaviour that can lose data (the pause between uploads, the unload handler).
 // Set LIGHTNESS_PSYCHOJS to a real build to run the same tests against that instead.
 
 const SESSIONS = "/api/v2/experiments/1/sessions";
+const BETWEEN_UPLOADS_MS = 5 * 60 * 1000;
 const pilot = new URLSearchParams(location.search).has("__pilotToken");
+const askBeforeLeaving = (event) => event.preventDefault();
+
+function form(fields) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  return body;
+}
+
+async function request(method, path, fields) {
+  const response = await fetch(SESSIONS + path, { method, body: form(fields) });
+  if (!response.ok) throw { error: `${method} ${path} failed` };
+  return response.json();
+}
 
 class PsychoJS {
+  #rows = [{}];
+  #project;
+  #fileName;
+  #isOpen = false;
+  #periodic;
+  #lastUploadMs = -Infinity;
+
+  constructor() {
+    new globalThis.createjs.LoadQueue();
+  }
+
   openWindow() {
     this.window = {};
   }
 
   async start({ expInfo, dataFileName }) {
-    const reply = await (await fetch(SESSIONS, { method: "POST" })).json();
-    this.config = { experiment: reply.experiment, session: { status: "OPEN" } };
-    const rows = [{}];
+    this.#project = (await request("POST", "", {})).experiment;
+    this.#fileName = `${dataFileName}.csv`;
+    this.#isOpen = true;
     this.experiment = {
-      addData: (name, value) => (rows.at(-1)[name] = value),
+      addData: (name, value) => (this.#rows.at(-1)[name] = value),
       nextEntry: () => {
-        Object.assign(rows.at(-1), expInfo);
-        rows.push({});
+        Object.assign(this.#rows.at(-1), expInfo);
+        this.#rows.push({});
       },
-      save: ({ sync } = {}) => this.#save(rows.slice(0, -1), dataFileName, sync),
+      save: ({ sync } = {}) => this.#save(sync),
     };
-    addEventListener(
-      "unload",
-      () => this.config.session.status === "OPEN" && this.experiment.save({ sync: true }),
-    );
+    window.addEventListener("beforeunload", askBeforeLeaving);
+    window.addEventListener("unload", () => {
+      if (!this.#isOpen) return;
+      this.#allowLastUpload();
+      if (this.#project.saveIncompleteResults) this.#save(true);
+      navigator.sendBeacon(`${SESSIONS}/token/delete`, form({ isCompleted: false }));
+      this.#isOpen = false;
+    });
+    const minutes = this.#project.partialResultsUploadPeriod;
+    if (minutes > 0) this.#periodic = setInterval(() => this.#save(), minutes * 60 * 1000);
   }
 
-  async #save(rows, name, sync) {
-    const lines = [Object.keys(rows[0] ?? {}), ...rows.map(Object.values)];
+  #allowLastUpload() {
+    clearInterval(this.#periodic);
+    this.#lastUploadMs = -Infinity;
+  }
+
+  async #save(sync) {
+    const rows = this.#rows.slice(0, -1);
+    const lines = rows.length ? [Object.keys(rows[0]), ...rows.map(Object.values)] : [];
     const quoted = (cell) => (/[",]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
-    const csv = `\ufeff${lines.map((cells) => cells.map(quoted).join(",")).join("\n")}\n`;
+    const text = lines.map((cells) => `${cells.map(quoted).join(",")}\n`).join("");
+    const csv = text && `\ufeff${text}`;
     if (pilot) {
       const href = URL.createObjectURL(new Blob([csv]));
-      return Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
+      return Object.assign(document.createElement("a"), { href, download: this.#fileName }).click();
     }
-    const database = this.config.experiment.saveFormat === "DATABASE";
-    const body = new FormData();
-    body.append("key", database ? "results" : `${name}.csv`);
-    body.append(
-      "value",
-      database
-        ? JSON.stringify(rows.map((row) => ({ __participant: row.participant, ...row })))
-        : csv,
-    );
-    if (sync) return navigator.sendBeacon(`${SESSIONS}/token/results`, body);
-    if (!(await fetch(`${SESSIONS}/token/results`, { method: "POST", body })).ok)
-      throw { error: "upload failed" };
+
+    if (performance.now() - this.#lastUploadMs < BETWEEN_UPLOADS_MS)
+      throw { error: "upload canceled by throttling" };
+    this.#lastUploadMs = performance.now();
+    const documents = rows.map((row) => ({ __participant: row.participant, ...row }));
+    const fields =
+      this.#project.saveFormat === "DATABASE"
+        ? { key: "results", value: JSON.stringify(documents) }
+        : { key: this.#fileName, value: csv };
+    if (sync) navigator.sendBeacon(`${SESSIONS}/token/results`, form(fields));
+    else await request("POST", "/token/results", fields);
   }
 
-  async quit() {
+  async quit({ isCompleted }) {
     if (!this.window) throw new Error("quit needs a window");
-    await this.experiment.save();
-    await fetch(`${SESSIONS}/token`, { method: "DELETE" });
-    this.config.session.status = "CLOSED";
+    window.removeEventListener("beforeunload", askBeforeLeaving);
+    this.#allowLastUpload();
+    if (isCompleted || this.#project.saveIncompleteResults) await this.#save();
+    await request("DELETE", "/token", { isCompleted });
+    this.#isOpen = false;
   }
 }
 

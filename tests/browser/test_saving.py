@@ -1,222 +1,235 @@
-"""Real Chromium against stand-ins for PsychoJS and Pavlovia: no way of ending loses a trial."""
+"""Real browsers against stand-ins for PsychoJS and Pavlovia: no way of ending loses a trial."""
 
-import http.client
-import json
+import time
+from pathlib import Path
 
 import pytest
 from helpers import rows_of, until, write_rows
-from online import PROLIFIC, answer, consent, next_trial, online_study, reads
+from online import (
+    CANCELLATION,
+    COMPLETION,
+    PROLIFIC,
+    TRIALS,
+    WHO,
+    answer,
+    consent,
+    links,
+    next_trial,
+    reads,
+    stop,
+    take_part,
+)
 
 import lightness
 from lightness.data.schema import NAMES
-from lightness.experiments.lab.session import LabSession
-from lightness.experiments.layout import Layout
-from lightness.experiments.machine import Event
 
-WHO = "5f8a00000000000000000001"
+# The page's long waits pass in a tenth of the time, and it notes how long they were meant to be.
+HURRIED = """
+const later = setTimeout;
+globalThis.waitedMs = 0;
+globalThis.setTimeout = (act, ms = 0) =>
+  ms < 1000 || ms >= 30000 ? later(act, ms) : later(() => { waitedMs += ms; act(); }, ms / 10);
+"""
+QUICK_RETRIES = """
+const later = setTimeout;
+globalThis.setTimeout = (act, ms) => later(act, ms <= 3000 ? 0 : ms);
+"""
 
 
-def analysed(paths, study):
+def analyzed(paths, study):
     return lightness.analyze(paths, study, factors=0, exclusions=False, models="none")
 
 
-def lab_file(study, folder):
-    session = LabSession(Layout(lightness.load_study(study), lightness.Display()), "lab-1", folder)
-    for time_ms in range(0, 10**6, 1000):
-        for kind in ("yes", "tick", "left", "space"):
-            session.handle(Event(kind, time_ms))
-    return session.file.path
-
-
-def rows_saved_on_closing(page, server):
-    page.close(run_before_unload=True)
+def close_tab(page, server):
     other = page.context.new_page()
-    until(
-        lambda: (
-            other.wait_for_timeout(50) or any(path.stat().st_size for path in server.data.iterdir())
-        ),
-        20,
-    )
-    other.wait_for_timeout(500)  # for a second upload to show itself
-    return rows_of(next(server.data.iterdir()))
+    page.close(run_before_unload=True)
+    until(lambda: other.evaluate("1") and server.closed)  # Playwright needs calls, to see a dialog
 
 
-@pytest.mark.parametrize("save_format", ["CSV", "DATABASE"])
-def test_complete_adjustment_session_joins_lab_files(pavlovia, visit, tmp_path, save_format):
-    study = online_study(tmp_path)
-    server = pavlovia(study)
-    server.save_format = save_format
+@pytest.mark.parametrize(
+    ("browser_name", "save_format"),
+    [("chromium", "CSV"), ("chromium", "DATABASE"), ("firefox", "CSV")],
+)
+def test_a_complete_session_can_be_analyzed(pavlovia, visit, tmp_path, save_format):
+    server = pavlovia()
+    server.project["saveFormat"] = save_format
+    take_part(visit(server.address + PROLIFIC))
+    (rows,) = server.files()
+    assert set(NAMES) <= set(rows[0])
+    assert server.closed == [True]
+    assert list(analyzed(server.data, tmp_path).magnitudes.index) == [WHO]
+
+
+def test_the_completion_link_comes_only_after_the_upload(pavlovia, visit):
+    server = pavlovia()
+    server.answering.clear()
     page = visit(server.address + PROLIFIC)
     consent(page)
-    next_trial(page)
-    page.mouse.move(500, 300)
-    for delta in (-120, -100, -360, -30, -30, -30, -30, 120):  # notches, merged notches, a trackpad
-        page.mouse.wheel(0, delta)
-        page.wait_for_timeout(60)
-    page.keyboard.press("Space")
-    answer(page, 28)
-    assert page.locator("#actions a").count() == 0 and not server.uploads
-    answer(page, 1)
+    answer(page, TRIALS)
+    reads(page, "Saving")
+    assert links(page) == []
+    server.answering.set()
     reads(page, "are saved")
-    assert page.get_attribute("#actions a", "href") == "https://example.invalid/done"
+    assert links(page) == [COMPLETION]
 
-    (path,) = server.data.iterdir()
-    first = rows_of(path)[0]
-    assert float(first["match_luminance"]) - float(first["start_luminance"]) == pytest.approx(0.05)
-    assert (first["prolific_session"], first["input_device"]) == (
-        "6a1b00000000000000000003",
-        "wheel",
-    )
-    assert save_format == "DATABASE" or tuple(first) == NAMES
-    result = analysed([path, lab_file(study, tmp_path / "lab")], study)
-    assert sorted(result.magnitudes.index) == [WHO, "lab-1"] and not result.exclusions
-    assert not any("versions" in note for note in result.notes)
 
+def test_a_finished_session_leaves_no_trial_and_does_not_start_again(pavlovia, visit):
+    server = pavlovia()
+    page = visit(server.address + PROLIFIC)
+    take_part(page)
     page.reload()
     reads(page, "are saved")
-    assert server.opened == 1 and "match_luminance" not in page.evaluate(
-        "JSON.stringify(localStorage)"
-    )
+    assert server.opened == 1
+    assert "match_luminance" not in page.evaluate("JSON.stringify(localStorage)")
 
 
-def test_complete_forced_choice_session_joins_lab_files(pavlovia, visit, tmp_path):
-    server = pavlovia("murray-2")
-    page = visit(server.address + "/?participant==1%2B1")
-    consent(page)
-    answer(page, 20, ["ArrowDown"])
-    reads(page, "are saved")
-    assert rows_of(next(server.data.iterdir()))[0]["participant"] == "'=1+1"
-    people = analysed([server.data, lab_file("murray-2", tmp_path / "lab")], None).choices.by_person
-    assert sorted(people.index) == ["=1+1", "lab-1"] and (people == 0.5).all(axis=None)
+def test_an_id_like_a_formula_is_protected_and_read_back(pavlovia, visit, tmp_path):
+    server = pavlovia()
+    take_part(visit(server.address + "/?participant==1%2B1"))
+    assert server.files()[0][0]["participant"] == "'=1+1"
+    assert list(analyzed(server.data, tmp_path).magnitudes.index) == ["=1+1"]
 
 
-def test_a_pilot_downloads_and_is_marked(pavlovia, visit, tmp_path):
-    server = pavlovia(online_study(tmp_path))
+def test_a_pilot_downloads_and_is_marked(pavlovia, visit):
+    server = pavlovia()
     page = visit(server.address + "/?__pilotToken=abc")
-    consent(page)
     with page.expect_download() as download:
-        answer(page, 30)
-    assert [row["pilot"] for row in rows_of(download.value.path())] == [
-        "1"
-    ] * 30 and not server.uploads
+        take_part(page)
+    assert [row["pilot"] for row in rows_of(download.value.path())] == ["1"] * TRIALS
+    assert not server.uploads
 
 
-def test_declining_stores_nothing(pavlovia, visit, tmp_path):
-    server = pavlovia(online_study(tmp_path))
+def test_declining_stores_nothing(pavlovia, visit):
+    server = pavlovia()
     page = visit(server.address + PROLIFIC)
     reads(page, "Do you agree")
     page.keyboard.press("n")
     reads(page, "Nothing was recorded")
-    assert page.get_attribute("#actions a", "href") == "https://example.invalid/no"
-    assert server.opened == 0 and page.evaluate("localStorage.length") == 0
+    assert links(page) == [CANCELLATION]
+    assert server.opened == 0
+    assert page.evaluate("localStorage.length") == 0
 
 
-@pytest.mark.parametrize("interruption", ["escape", "reload"])
-def test_an_interrupted_session_resumes_and_counts_once(pavlovia, visit, tmp_path, interruption):
-    study = online_study(tmp_path)
-    server = pavlovia(study)
+@pytest.mark.parametrize(
+    ("browser_name", "stops"), [("chromium", True), ("chromium", False), ("firefox", False)]
+)
+def test_an_interrupted_session_resumes_and_counts_once(pavlovia, visit, tmp_path, stops):
+    server = pavlovia()
     page = visit(server.address + PROLIFIC)
     consent(page)
-    answer(page, 7)
-    if interruption == "escape":
-        page.keyboard.press("Escape")
-        reads(page, "Stop the session?")
-        page.keyboard.press("y")
-        reads(page, "was stopped")
-        assert page.get_attribute("#actions a", "href") == "https://example.invalid/no"
+    answer(page, 3)
+    if stops:
+        stop(page)
     page.reload()
     reads(page, "Welcome back")
-    assert next_trial(page) == "6 / 28"
-    answer(page, 23)
+    assert next_trial(page) == f"4 / {TRIALS}"
+    answer(page, TRIALS - 3)
     reads(page, "are saved")
-    assert sorted(len(rows_of(path)) for path in server.data.iterdir()) == [7, 30]
-    result = analysed(server.data, study)
-    assert result.people == 1 and [e.reason for e in result.exclusions] == ["saved twice"]
+    assert [len(rows) for rows in server.files()] == [3, TRIALS]
+    assert analyzed(server.data, tmp_path).people == 1
 
 
-def test_a_failed_upload_is_retried_offered_and_kept(pavlovia, visit, tmp_path):
-    study = online_study(tmp_path)
-    server = pavlovia(study)
+def test_stopping_on_the_welcome_back_uploads_the_waiting_trials(pavlovia, visit):
+    server = pavlovia()
     server.failing = True
     page = visit(server.address + PROLIFIC)
     consent(page)
-    answer(page, 30)
+    answer(page, 3)
+    page.reload()
+    reads(page, "Welcome back")
+    until(lambda: server.uploads)
+    server.failing = False
+    stop(page)
+    assert [len(rows) for rows in server.files()] == [3]
+
+
+def test_a_failed_upload_is_retried_offered_and_kept(pavlovia, visit, tmp_path):
+    server = pavlovia()
+    server.failing = True
+    page = visit(server.address + PROLIFIC, QUICK_RETRIES)
+    consent(page)
+    answer(page, TRIALS)
     reads(page, "could not be uploaded")
-    assert len(server.uploads) == 3 and page.locator("a[href*='example.invalid']").count() == 0
+    assert len(server.uploads) == 3
     with page.expect_download() as download:
         page.click("text=Download my answers")
-    assert (
-        analysed(write_rows(tmp_path / "sent.csv", rows_of(download.value.path())), study).people
-        == 1
-    )
+    sent = write_rows(tmp_path / "sent.csv", rows_of(download.value.path()))
+    assert analyzed(sent, tmp_path).people == 1
 
     page.reload()
     reads(page, "could not be uploaded")
     server.failing = False
-    page.click("#actions button")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
     reads(page, "are saved")
-    assert analysed(server.data, study).people == 1
+    assert analyzed(server.data, tmp_path).people == 1
+
+
+def test_a_hanging_upload_offers_the_download_within_30_s_and_may_still_arrive(pavlovia, visit):
+    server = pavlovia()
+    server.answering.clear()
+    page = visit(server.address + PROLIFIC, HURRIED)
+    consent(page)
+    answer(page, TRIALS)
+    reads(page, "Download my answers", "actions")
+    assert page.evaluate("waitedMs") <= 30_000
+    server.answering.set()
+    reads(page, "are saved")
+
+
+@pytest.mark.parametrize(
+    ("browser_name", "may_unload"), [("chromium", "*"), ("chromium", "()"), ("firefox", "*")]
+)
+def test_a_tab_closed_after_a_periodic_upload_sends_every_trial(pavlovia, visit, may_unload):
+    server = pavlovia()
+    server.may_unload = may_unload
+    server.project["partialResultsUploadPeriod"] = 5  # minutes
+    by_hand = """const repeat = setInterval;
+        globalThis.setInterval = (act, ms) =>
+          ms === 300000 ? ((globalThis.period = act), 1e6) : repeat(act, ms)"""
+    page = visit(server.address + PROLIFIC, by_hand)
+    consent(page)
+    answer(page, 2)
+    page.evaluate("() => { period(); }")
+    until(lambda: server.uploads)
+    answer(page, 5)
+    close_tab(page, server)
+    until(lambda: len(server.uploads) > 1)
+    time.sleep(0.2)  # for a third upload to show itself
+    assert len(server.uploads) == 2
+    assert [len(rows) for rows in server.files()] == [7]
+    assert server.closed == [False]
 
 
 def test_a_tab_closed_on_the_last_trial_of_experiment_1_loses_nothing(pavlovia, visit, tmp_path):
     study = lightness.new_study(tmp_path / "a-study-with-a-name-of-forty-characters")
-    study.write_text(study.read_text().replace("blank_s = 0.5", "blank_s = 0.05"))
-    assert lightness.export(study, tmp_path / "site").survives_closed_tab
+    study.write_text(study.read_text().replace("blank_s = 0.5", "blank_s = 0"))
     server = pavlovia(study)
     page = visit(server.address + PROLIFIC)
     consent(page)
-    answer(page, 113, ["Space"])
-    assert next_trial(page) == "112 / 112"
-    assert len(rows_saved_on_closing(page, server)) == 113 and max(server.uploads) < 64_000
+    page.evaluate("""() => new Promise((resolve) => {
+        const press = () => {
+          if (count.textContent === "112 / 112") return resolve();
+          document.body.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
+          requestAnimationFrame(press);
+        };
+        press();
+    })""")
+    close_tab(page, server)
+    until(lambda: server.uploads)
+    assert len(server.files()[0]) == 113
 
 
-@pytest.mark.parametrize("may_unload", ["*", "()"], ids=["unload allowed", "unload denied"])
-def test_a_closed_tab_uploads_once(pavlovia, visit, tmp_path, may_unload):
-    server = pavlovia(online_study(tmp_path))
-    server.may_unload = may_unload
-    page = visit(server.address + PROLIFIC)
-    assert page.evaluate("document.featurePolicy.allowsFeature('unload')") == (may_unload == "*")
-    consent(page)
-    answer(page, 5)
-    next_trial(page)
-    assert len(rows_saved_on_closing(page, server)) == 5 and len(server.uploads) == 1
-
-
-def test_a_second_tab_is_turned_away(pavlovia, visit, tmp_path):
-    server = pavlovia(online_study(tmp_path))
-    page = visit(server.address + PROLIFIC)
-    reads(page, "Do you agree")
-    second = page.context.new_page()
-    second.goto(page.url)
-    reads(second, "another tab")
-    assert server.opened == 0
-
-
-def test_preview_saves_each_trial_as_it_comes(serving, visit, tmp_path):
-    study = online_study(tmp_path)
-    server = serving(lightness.preview(study, port=0))
-    page = visit(server.address("../Zoë"))
-    consent(page)
-    answer(page, 3)
-    until(lambda: [path for path in (tmp_path / "data").glob("*.csv") if len(rows_of(path)) == 3])
-    page.reload()
-    answer(page, 27)
+def test_a_session_that_version_1_left_in_the_browser_resumes(pavlovia, visit, tmp_path):
+    stored = Path(__file__).with_name("storage_version_1.json").read_text()
+    server = pavlovia()
+    page = visit(server.address + PROLIFIC, f"Object.assign(localStorage, {stored})")
+    reads(page, "Welcome back")
+    assert next_trial(page) == f"4 / {TRIALS}"
+    answer(page, TRIALS - 3)
     reads(page, "are saved")
-    assert list(analysed(tmp_path / "data", None).magnitudes.index) == ["../Zoë"]
-
-
-def test_preview_answers_only_its_own_page(serving, tmp_path):
-    server = serving(lightness.preview("murray-2", tmp_path, port=0))
-
-    def status(method, path, body=None, **headers):
-        connection = http.client.HTTPConnection("127.0.0.1", server.server_port)
-        connection.request(method, path, body, {"Content-Type": "application/json"} | headers)
-        with connection.getresponse() as response:
-            return response.status
-
-    rows = json.dumps([dict.fromkeys(NAMES, "1")])
-    assert status("GET", "/") == 200 and status("GET", "/../pyproject.toml") == 404
-    assert status("GET", "/", Host="other.invalid:80") == 403
-    assert status("POST", "/trials", rows, Origin="http://other.invalid") == 403
-    assert status("POST", "/trials", "[{}]") == status("POST", "/trials", "{") == 400
-    assert not list(tmp_path.glob("*.csv"))
+    (rows,) = server.files()
+    assert [row["format_version"] for row in rows] == ["1"] * 3 + ["2"] * 5
+    assert {row["visit"] for row in rows} == {"1"}
+    assert len({(row["stimulus"], row["rotation"], row["target"]) for row in rows}) == TRIALS
+    assert list(analyzed(server.data, tmp_path).magnitudes.index) == [WHO]

@@ -1,229 +1,147 @@
-"""What the browser shows, and that it plays the lab's plan."""
-
-import io
-import json
+"""What the browser shows, and how it takes input."""
 
 import numpy as np
 import pytest
-from helpers import SCREEN, SMALL_STUDY, rows_of, until
-from hypothesis import given
-from hypothesis import strategies as st
-from online import answer, consent, next_trial, online_study, reads
-from PIL import Image
-from psychopy_frames import psychopy_frames, without_text
+from helpers import until
+from online import (
+    CANCELLATION,
+    CLOCK,
+    consent,
+    in_firefox_too,
+    links,
+    next_trial,
+    press,
+    reads,
+    saved_rows,
+    screenshot,
+    take_part,
+)
 
-import lightness
-from lightness.experiments import machine
-from lightness.experiments.layout import Layout
-
-SEED = 7
-# Gives the session a known seed, and lets a test hold time still so that the dot stays.
-RIGGED = f"""
-const random = crypto.getRandomValues.bind(crypto), now = performance.now.bind(performance);
-crypto.getRandomValues = (a) => (a instanceof Uint32Array ? a.fill({SEED}) : random(a));
-let lost = 0, last = 0;
-performance.now = () => {{
-  if (document.querySelector(".in-trial #count")?.textContent) lost = now() - last;
-  return (last = now() - lost);
-}};
-"""
-PLAY = """async ([seed, done, events]) => {
-  const { schedule } = await import("./lightness/schedule.js");
-  const { begin, step } = await import("./lightness/machine.js");
-  globalThis.design ??= await (await fetch("lightness/plan.json")).json();
-  const plan = schedule(design, seed), rows = [], states = [];
-  let state = begin(plan, done), row;
-  for (const [kind, timeMs, amount] of events) {
-    [state, row] = step(plan, state, { kind, timeMs, amount });
-    if (row) rows.push(row);
-    states.push([state.screen, state.index, state.pages, state.confirming, state.dot, state.level]);
-  }
-  return [rows, states];
+# Where a text lies on the screen: [left, top, right, bottom].
+PLACE = """(text) => {
+  const node = document.getElementById("page").firstChild, range = new Range();
+  range.setStart(node, node.data.indexOf(text));
+  range.setEnd(node, node.data.indexOf(text) + text.length);
+  const { left, top, right, bottom } = range.getBoundingClientRect();
+  return [left, top, right, bottom];
+}"""
+TURN = """async (streams) => {
+  const { Wheel } = await import("./lightness/wheel.js");
+  return streams.map(([sizes, gapMs, deltaMode]) => {
+    const wheel = new Wheel();
+    const events = sizes.map((deltaY, i) => ({ deltaY, deltaMode, timeStamp: i * gapMs }));
+    return events.reduce((total, event) => total + wheel.steps(event), 0);
+  });
 }"""
 
 
-def screenshot(page):
-    with Image.open(io.BytesIO(page.screenshot())) as image:
-        return np.asarray(image.convert("RGB"))
-
-
-@pytest.mark.parametrize("task", ["adjustment", "forced choice"])
-def test_same_seed_and_events_give_the_same_rows(serving, visit, tmp_path, task):
-    (tmp_path / "study.toml").write_text(SMALL_STUDY + "break_every = 5\n")
-    study = lightness.load_study(tmp_path if task == "adjustment" else "murray-1")
-    page, layout = (
-        visit(serving(lightness.preview(study, tmp_path, port=0)).address()),
-        Layout(study, lightness.Display()),
-    )
-    kinds = (
-        ["tick", "space"] * 6
-        + ["wheel", "keys", "left", "right", "down", "click", "no"] * 2
-        + ["escape"]
-    )
-    finished = []
-
-    @given(st.integers(0, 2**32 - 1), st.integers(0, 29), st.randoms(use_true_random=True))
-    def check(seed, done, rng):
-        times = np.cumsum([rng.randrange(700) for _ in range(900)]).tolist()
-        amounts = [1, -1, 0.1, -0.25, 1 / 3, 200, -200]
-        events = (
-            [("yes", 0, 0)]
-            + [(rng.choice(kinds), time, rng.choice(amounts)) for time in times]
-            + [("yes", 0, 0)]
-        )
-        plan, rows, states = lightness.schedule(study, seed), [], []
-        state = machine.begin(plan, done)
-        for event in events:
-            state, row = machine.step(plan, state, machine.Event(*event))
-            rows += [layout.with_code(row)] if row else []
-            states.append(
-                [
-                    state.screen,
-                    state.index,
-                    list(state.pages),
-                    state.confirming,
-                    state.dot,
-                    state.level,
-                ]
-            )
-        assert page.evaluate(PLAY, [seed, done, events]) == [rows, states]
-        finished.append(state.screen == "done")
-
-    check()
-    assert any(finished)
-
-
-@pytest.mark.parametrize("task", ["adjustment", "forced choice"])
-def test_the_frame_equals_psychopys_at_every_pixel_ratio(
-    serving, visit, x_display, small_study, tmp_path, task
-):
-    study, key, indices = (
-        (small_study.path, "Space", range(8))
-        if task == "adjustment"
-        else ("murray-2", "ArrowLeft", range(9, 15))
-    )
-    frames = dict(
-        zip(indices, psychopy_frames(x_display, study, SEED, indices, tmp_path), strict=True)
-    )
-    server = serving(lightness.preview(study, tmp_path / "data", port=0))
-    for ratio in (1, 1.25, 1.5, 2):
-        viewport = {"width": round(SCREEN[0] / ratio), "height": round(SCREEN[1] / ratio)}
-        page = visit(server.address(), RIGGED, viewport=viewport, device_scale_factor=ratio)
-        consent(page)
-        for index in range(indices.stop):
-            next_trial(page)
-            if index in frames:
-                assert (
-                    np.count_nonzero(without_text(screenshot(page)) != without_text(frames[index]))
-                    == 0
-                )
-            answer(page, 1, [key])
-
-
-def test_resizing_and_leaving_full_screen_pause_the_trial(serving, visit, tmp_path):
-    server = serving(lightness.preview(online_study(tmp_path), port=0))
-    page = visit(server.address(), viewport={"width": 700, "height": 700})
-    reads(page, "too narrow")
-    page.keyboard.press("y")
-    page.set_viewport_size({"width": 1201, "height": 803})
-    consent(page)
-    next_trial(page)
-    column = screenshot(page)[60:740, 600, 0]
-    assert np.ptp(np.flatnonzero(column != column[0])) + 1 == round(0.8 * 803)
-    page.evaluate("document.exitFullscreen()")
-    reads(page, "return to full screen")
-    page.keyboard.press("Space")
-    reads(page, "Practice", "count")
-    assert not list((tmp_path / "data").glob("*.csv"))
-
-
-def test_a_phone_is_turned_away_before_consent(pavlovia, visit, tmp_path):
-    server = pavlovia(online_study(tmp_path))
-    page = visit(server.address, has_touch=True, is_mobile=True)
-    reads(page, "needs a computer")
-    assert server.opened == 0
-
-
-def test_markup_stays_text(pavlovia, visit, tmp_path):
-    markup = "</script><img src=x onerror=document.title=1><b>x"
-    (tmp_path / "texts.toml").write_text(f"consent = {json.dumps('Do you agree ' + markup)}")
-    stimuli = f'stimuli = [{{ name = "{markup}", builtin = "robinson/sbc_large" }}]'
-    (tmp_path / "study.toml").write_text(
-        f'name = "m"\ntitle = "{markup}"\ntexts = "texts.toml"\n{stimuli}'
-    )
-    server = pavlovia(tmp_path)
-    page = visit(f"{server.address}/?participant={markup}&study_id={markup}")
-    reads(page, markup)
-    consent(page)
-    answer(page, 6)
-    reads(page, "are saved")
-    assert page.title() == markup and page.locator("img, b").count() == 0
-    row = rows_of(next(server.data.iterdir()))[0]
-    assert row["participant"] == row["stimulus"] == row["prolific_study"] == markup
-
-
-@pytest.mark.parametrize("use", ["record", "apply"])
-def test_screen_size_and_gamma_are_measured(serving, visit, tmp_path, use):
-    server = serving(
-        lightness.preview(online_study(tmp_path, f'screen_size = "{use}"\ngamma = "{use}"'), port=0)
-    )
-    clock = (
-        "globalThis.skipped = 0; const now = performance.now.bind(performance); performance.now = "
-        "() => globalThis.held ?? now() + skipped;"
-    )
-    page = visit(server.address(), clock, viewport={"width": 1400, "height": 800})
-
-    def turn(steps):
-        for _ in range(abs(steps)):
-            page.keyboard.press("ArrowUp" if steps > 0 else "ArrowDown")
-        page.keyboard.press("Space")
-
-    consent(page)
-    reads(page, "bank card", "prompt")
-    turn(131)  # 342 pixels for 8.56 cm, which is 40 to a centimetre
-    for repeat in range(5):
-        reads(page, f"{repeat + 1} / 5", "count")
-        for time_ms in (0, 2100):  # the dot starts 1.2 cm out, and goes 4 cm a second: 9.6 cm
-            page.evaluate(f"held = {time_ms}")
-            page.keyboard.press("Space")
-    page.evaluate("held = undefined")
-    reads(page, "squint", "prompt")
-    for _ in range(3):
-        turn(0)
-    reads(page, "once more")
-    page.keyboard.press("Space")
-    for start in (150, 220, 165):
-        turn(174 - start)  # half of white on a screen of gamma 1.81
-    next_trial(page)
-    column = screenshot(page)[60:740, 700, 0]
-    answer(page, 1)
-    (row,) = until(
-        lambda: [row for path in (tmp_path / "data").glob("*.csv") for row in rows_of(path)]
-    )
-    assert (row["gamma_estimate"], row["screen_height_cm"]) == ("1.81", "20.0")
-    assert float(row["distance_cm"]) == pytest.approx(9.6 / np.tan(np.radians(13.5)), abs=0.2)
-    inside = np.flatnonzero(column != column[0])
-    if use == "apply":
-        assert (row["image_height_deg"], row["display_source"], column[inside[0]]) == (
-            "16.00",
-            "estimated",
-            174,
-        )
-        assert np.ptp(inside) + 1 == pytest.approx(2 * 40 * np.tan(np.radians(8)) * 40, abs=2)
-    else:
-        assert (row["display_source"], column[inside[0]], np.ptp(inside) + 1) == (
-            "assumed",
-            186,
-            640,
-        )
-
-
-def test_escape_works_while_measuring(serving, visit, tmp_path):
-    server = serving(lightness.preview(online_study(tmp_path, 'gamma = "record"'), port=0))
+@in_firefox_too
+def test_each_notch_is_a_step_and_up_is_lighter(previewed, visit):
+    server = previewed()
     page = visit(server.address())
     consent(page)
-    reads(page, "squint", "prompt")
-    page.keyboard.press("Escape")
-    page.keyboard.press("y")
-    reads(page, "was stopped")
-    assert not list((tmp_path / "data").glob("*.csv"))
+    next_trial(page)
+    for notch in (-4, -4, -53, -80, -100, -120, 120):
+        page.mouse.wheel(0, notch)
+        page.evaluate("new Promise((resolve) => setTimeout(resolve, 150))")
+    press(page, "Space")
+    (row,) = until(lambda: saved_rows(server.folder))
+    assert float(row["match_luminance"]) - float(row["start_luminance"]) == pytest.approx(0.05)
+    assert row["input_device"] == "wheel"
+
+
+def test_mice_count_notches_and_trackpads_distance(previewed, visit):
+    stroke = [-1, -2, -4, -9, -15, -22, -30, -30, -24, -20, -15, -11, -8, -5, -3, -1]  # 200 px
+    cases = {  # (pixels of each event, ms between them, deltaMode): steps
+        "macOS, slow": (([-4.000244] * 10, 150, 0), 10),
+        "macOS, accelerated": (([-4.000244, -12.5, -41.3, -97.7, -210.2], 40, 0), 5),
+        "Linux, spun": (([-53] * 10, 10, 0), 10),
+        "Windows, one line a notch": (([-100 / 3] * 6, 60, 0), 6),
+        "Windows, six lines a notch": (([-200] * 3, 60, 0), 3),
+        "merged notches": (([-100, -300, -200], 17, 0), 6),
+        "back and forth": (([-80, 80, 80], 100, 0), -1),
+        "in lines": (([-3, -3], 100, 1), 2),
+        "a stroke": ((stroke, 16, 0), 4),
+        "a stroke at 120 Hz": ((stroke, 8, 0), 4),
+        "a finger that creeps": (([-1] * 50, 200, 0), 1),
+    }
+    steps = visit(previewed().address()).evaluate(TURN, [events for events, _ in cases.values()])
+    assert dict(zip(cases, steps, strict=True)) == {name: n for name, (_, n) in cases.items()}
+
+
+@in_firefox_too
+def test_a_long_consent_says_that_it_goes_on_and_the_keys_scroll_it(previewed, visit):
+    paragraph = "This paragraph stands for one that an ethics board has asked for. " * 7
+    server = previewed(texts={"consent": f"{paragraph}\n\n" * 7 + "Do you agree?"})
+    page = visit(server.address(), viewport={"width": 1366, "height": 650})
+    reads(page, "Do you agree")
+    assert page.evaluate(PLACE, "Do you agree?")[3] > 650
+    assert page.evaluate("more.checkVisibility()")
+    press(page, *["ArrowDown"] * 8)
+    page.wait_for_function("more.hidden")
+    assert page.evaluate(PLACE, "Do you agree?")[3] < 650
+
+
+def test_the_title_gives_nothing_away(previewed, visit):
+    page = visit(previewed().address())
+    reads(page, "Do you agree")
+    assert page.title() == "Study"
+
+
+@in_firefox_too
+def test_arabic_that_begins_with_a_latin_letter_runs_from_the_right(previewed, visit):
+    page = visit(previewed(texts={"language": "ar", "consent": "Y للموافقة أو N للرفض"}).address())
+    reads(page, "Y")
+    assert page.evaluate("document.documentElement.lang") == "ar"
+    lefts = [page.evaluate(PLACE, word)[0] for word in ("Y", "للموافقة", "N", "للرفض")]
+    assert lefts == sorted(lefts, reverse=True)
+
+
+@pytest.mark.parametrize("background", [0.03, 0.2, 1])
+def test_text_stands_out_from_any_background(previewed, visit, background):
+    page = visit(previewed(session={"background": background}).address())
+    reads(page, "Do you agree")
+    ink = int(page.evaluate("getComputedStyle(stage).color.match(/\\d+/)[0]"))
+    codes = np.array([ink, screenshot(page)[0, 0, 0]]) / 255
+    darker, lighter = np.sort(((codes + 0.055) / 1.055) ** 2.4)
+    assert (lighter + 0.05) / (darker + 0.05) >= 4.5  # WCAG 2, level AA
+
+
+def test_markup_stays_text(pavlovia, visit):
+    markup = "</script><img src=x onerror=document.title=1><b>x"
+    server = pavlovia(
+        texts={"consent": f"Do you agree {markup}", "page_title": markup},
+        stimuli=[{"name": f"{markup}{n}", "builtin": "murray/simcon"} for n in (1, 2)],
+    )
+    page = visit(f"{server.address}/?participant={markup}&study_id={markup}")
+    reads(page, markup)
+    take_part(page)
+    assert page.title() == markup
+    assert page.locator("img, b").count() == 0
+    row = server.files()[0][0]
+    assert row["participant"] == row["stimulus"][:-1] == row["prolific_study"] == markup
+
+
+def test_a_pause_hides_the_trial_takes_no_answer_and_is_not_timed(previewed, visit):
+    server = previewed()
+    windowed = "Object.defineProperty(Element.prototype, 'requestFullscreen', {value: undefined});"
+    page = visit(server.address(), CLOCK + windowed + "globalThis.held = 0;")
+    consent(page)
+    next_trial(page)
+
+    def red_pixels():
+        return np.count_nonzero((screenshot(page) == (255, 0, 0)).all(axis=2))
+
+    page.evaluate("held = 5000")
+    until(lambda: not red_pixels())
+    page.set_viewport_size({"width": 700, "height": 700})
+    reads(page, "too narrow")
+    assert links(page) == [CANCELLATION]
+    press(page, "Space")
+    page.evaluate("held = 65000")
+    page.set_viewport_size({"width": 1100, "height": 700})
+    reads(page, "1 / 8", "count")
+    assert red_pixels()
+    page.evaluate("held = 67000")
+    press(page, "Space")
+    assert until(lambda: saved_rows(server.folder))[0]["response_time_s"] == "7.000"

@@ -15,7 +15,6 @@ def preview(
         str | None, typer.Option(metavar="ID", help="Without one, the session is a pilot.")
     ] = None,
     out: o.DataOut = None,
-    display: o.Profile = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port on this computer.")] = 8765,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
 ) -> None:
@@ -23,7 +22,7 @@ def preview(
     import webbrowser
 
     with (
-        lightness.preview(study, out, display=display, port=port) as server,
+        lightness.preview(study, out, port=port) as server,
         suppress(KeyboardInterrupt),
     ):
         address = server.address(participant)

@@ -2,21 +2,17 @@
 
 from pathlib import Path
 
-from lightness.experiments.display import Display, display_for
+from lightness.experiments.display import assumed_display
 from lightness.experiments.layout import Layout
 from lightness.experiments.web.server import Preview
 from lightness.study import StudyLike, load_study
 
 
-def preview(
-    study: StudyLike,
-    out: str | Path | None = None,
-    *,
-    display: Display | str | Path | None = None,
-    port: int = 8765,
-) -> Preview:
-    """A server for the study. A browser resumes a session only on the same port."""
+def preview(study: StudyLike, out: str | Path | None = None, *, port: int = 8765) -> Preview:
+    """A server for the study as it will be online. A browser resumes only on the same port.
+
+    No display profile is used: a browser's colour management may change calibrated greys, and a
+    page cannot tell whether it does.
+    """
     study = load_study(study)
-    return Preview(
-        Layout(study, display_for(study, display)), Path(out or study.folder / "data"), port
-    )
+    return Preview(Layout(study, assumed_display(study)), Path(out or study.folder / "data"), port)

@@ -1,5 +1,7 @@
 // Keys, mouse and trackpad as one stream of the machine's events, with a tick on every frame.
 
+import { Wheel } from "./wheel.js";
+
 const KEYS = {
   " ": "space",
   y: "yes",
@@ -11,14 +13,21 @@ const KEYS = {
 };
 const PLACES = { KeyY: "yes", KeyN: "no" }; // for keyboards with no Latin letters
 const STEPS = { arrowup: 1, arrowright: 1, arrowdown: -1, arrowleft: -1 };
-const NOTCH_PX = 120;
+const SCROLLS = {
+  arrowdown: 0.15, // of the page's height
+  arrowup: -0.15,
+  " ": 0.8,
+  pagedown: 0.8,
+  pageup: -0.8,
+  end: 1000,
+  home: -1000,
+};
 
-/** Steps upward for a wheel event. A notch is 100 or 120 pixels, and fast ones arrive merged. */
-export function wheelSteps({ deltaY, deltaMode }) {
-  if (deltaMode !== 0) return -deltaY / (deltaMode === 1 ? 3 : 1); // three lines, or a page
-  const notches = -deltaY / NOTCH_PX;
-  return Math.abs(notches) < 0.75 ? notches : Math.sign(notches) * Math.round(Math.abs(notches));
-}
+export const eventNow = (kind, amount = 0) => ({
+  kind,
+  amount,
+  timeMs: Math.round(performance.now()),
+});
 
 export function isHandheld() {
   const iPad = /Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 1;
@@ -31,24 +40,21 @@ export function isHandheld() {
 export class Input {
   #queue = [];
   #wake = () => {};
+  #wheel = new Wheel();
+  #stage;
 
-  constructor() {
-    addEventListener("keydown", (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest?.("#actions"))
-        return;
-      const key = event.key.toLowerCase();
-      const kind = KEYS[key] ?? (/^[a-z]$/.test(key) ? undefined : PLACES[event.code]);
-      if (kind || key in STEPS) event.preventDefault();
-      if (kind && !event.repeat) this.#note(kind); // a held key must not answer the next trial
-      if (key in STEPS) this.#note("keys", STEPS[key]);
-    });
+  constructor(stage) {
+    this.#stage = stage;
+    addEventListener("keydown", (event) => this.#onKey(event));
+    addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     addEventListener("mousedown", (event) => event.button === 0 && this.#note("click"));
-    const onWheel = (event) => {
-      if (event.ctrlKey)
-        event.preventDefault(); // a pinch would zoom
-      else if (event.deltaY) this.#note("wheel", wheelSteps(event));
-    };
-    addEventListener("wheel", onWheel, { passive: false });
+    for (const type of ["mousedown", "mousemove"]) {
+      addEventListener(type, (event) => {
+        if (stage.takesDrags && event.buttons === 1)
+          this.#note("drag", event.clientX * devicePixelRatio);
+      });
+    }
+    document.addEventListener("visibilitychange", () => this.#note("tick")); // frames stop then
     const tick = () => {
       if (!this.#queue.length) this.#note("tick");
       requestAnimationFrame(tick);
@@ -56,8 +62,26 @@ export class Input {
     tick();
   }
 
-  #note(kind, amount = 0) {
-    this.#queue.push({ kind, amount, timeMs: Math.round(performance.now()) });
+  #onKey(event) {
+    const key = event.key?.toLowerCase(); // filling in a form sends events with no key
+    const inForm = event.target.closest?.("#actions") && key !== "escape";
+    if (event.ctrlKey || event.metaKey || event.altKey || inForm) return;
+    if (key in SCROLLS && this.#stage.scroll(SCROLLS[key])) return event.preventDefault();
+    const kind = KEYS[key] ?? (/^[a-z]$/.test(key) ? undefined : PLACES[event.code]);
+    if (kind || key in STEPS) event.preventDefault();
+    if (kind && !event.repeat) this.#note(kind); // a held key must not answer the next trial
+    if (key in STEPS) this.#note("keys", STEPS[key]);
+  }
+
+  #onWheel(event) {
+    if (event.ctrlKey) return event.preventDefault(); // a pinch would zoom
+    // Firefox gives pixels, like the others, once deltaY is read before deltaMode.
+    const steps = event.deltaY && this.#wheel.steps(event);
+    if (steps) this.#note("wheel", steps);
+  }
+
+  #note(kind, amount) {
+    this.#queue.push(eventNow(kind, amount));
     this.#wake();
   }
 

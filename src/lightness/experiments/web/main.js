@@ -1,148 +1,127 @@
-// A session from start to end: checks, consent, measurements, trials, saving.
+// A session from start to end: who has come, checks, consent, the trials, saving.
+//
+// A backend (pavlovia.js or preview.js) has isPilot, past, markFinished and open. `open` gives a
+// connection, with add(row) and close(completed); if `close` rejects, it may be called again.
 
+import { readAddress, writeId } from "./address.js";
 import { Frames } from "./frames.js";
+import { AlteredPictures, loadImages } from "./images.js";
 import { Input, isHandheld } from "./input.js";
 import { begin, isOver, step } from "./machine.js";
-import { measure } from "./measure.js";
-import { SessionRecord } from "./record.js";
+import { SessionRecord, isBegun } from "./record.js";
+import { save, saySaved } from "./saving.js";
 import { page, scene } from "./scene.js";
 import { schedule } from "./schedule.js";
-import { AlteredPictures, Stage, button, link, loadImages } from "./stage.js";
-import { codeTable, screenFor, viewingColumns } from "./viewing.js";
+import { Stage, button, field, wayOut } from "./stage.js";
+import { claim } from "./storage.js";
+import { playTrials } from "./trials.js";
+import { fits, fullScreenSize } from "./viewing.js";
+import { NO_PAST, numbered, underVisit, whichVisit } from "./visits.js";
 
-const RETRY_AFTER_MS = [1000, 3000];
-const UPLOAD_LIMIT_MS = 45000;
+const OPENING_LIMIT_MS = 30000;
 
-const stage = new Stage();
-const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-function say(text, actions = []) {
-  stage.show(page(text), actions);
-  window.onresize = () => stage.show(page(text), actions);
+/** With no backend, which is when PsychoJS did not load, it only says that it cannot start. */
+export async function run(backend) {
+  const stage = new Stage();
+  // A page that is brought back by the Back button has closed its session.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  let design;
+  try {
+    const response = await fetch(new URL("plan.json", import.meta.url), { cache: "no-cache" });
+    design = await response.json();
+    stage.dress(design);
+    if (!backend) throw new Error("PsychoJS was not found in lib/.");
+    await runSession(stage, design, backend);
+  } catch (error) {
+    console.error(error);
+    if (document.fullscreenElement) document.exitFullscreen().catch(console.warn);
+    if (!design) return stage.say("The study could not be loaded. Please reload this page.");
+    const { texts } = design;
+    if (error instanceof AlteredPictures)
+      return stage.say(texts.altered_pictures, [wayOut(design)]);
+    stage.say(texts.load_failed, [button(texts.retry, () => location.reload()), wayOut(design)]);
+  }
 }
 
-function exit(design, kind) {
-  const address = design.online[`${kind}_url`];
-  return address ? [link(design.texts[`${kind}_link`], address)] : [];
+async function runSession(stage, design, backend) {
+  const { texts } = design;
+  const turnAway = (text) => stage.say(text, [wayOut(design)]);
+  if (isHandheld()) return turnAway(texts.needs_computer);
+
+  const address = await identify(stage, design, backend);
+  const visit = await chooseVisit(stage, design, backend, address);
+  const record = new SessionRecord(design, address, visit);
+  if (!(await claim(record.key))) return turnAway(texts.other_tab);
+  const plan = await schedule(design, record.data.seed);
+  const session = { stage, design, backend, record };
+  if (record.data.rows.length === plan.trials.length) return save(session, true);
+
+  const input = new Input(stage);
+  while (!fits(design, fullScreenSize(stage.size))) {
+    turnAway(texts.wrong_screen);
+    await input.next();
+  }
+  stage.say(texts.loading);
+  stage.images = await loadImages(design);
+  input.clear();
+
+  const frames = new Frames(design, stage, input);
+  const state = await welcome(plan, record, frames);
+  if (state.screen === "declined") {
+    record.forget();
+    return turnAway(texts.declined);
+  }
+  if (isOver(state)) return save(session, false); // the earlier trials may never have arrived
+
+  await frames.start();
+  stage.say(texts.loading);
+  const connection = await inTime(backend.open(design, record), OPENING_LIMIT_MS);
+  input.clear();
+  const completed = await playTrials(plan, state, frames, record, connection);
+  return save(session, completed, connection);
 }
 
-/** Two tabs on one session would each overwrite what the other had kept. */
-function claim(key) {
-  if (!navigator.locks) return true;
+/** The address, once it holds an id: with none, a session could not be paid. */
+async function identify(stage, design, backend) {
+  const { texts } = design;
+  for (;;) {
+    const address = readAddress(design, backend);
+    const begunWithout = isBegun(design, address, 1);
+    if (address.id || address.pilot || begunWithout) return address;
+    const typed = await new Promise((resolve) => {
+      stage.say(""); // so that a second try gets a new form
+      const form = field(texts.ask_id, texts.go_on, resolve);
+      stage.say(texts.ask_id, [form, wayOut(design)]);
+      form.elements[0].focus();
+    });
+    writeId(design, typed);
+  }
+}
+
+/** The visit to take now. For someone who has none left, it never resolves. */
+async function chooseVisit(stage, design, backend, address) {
+  const past = address.id && !address.pilot ? await backend.past(design, address) : NO_PAST;
+  const { finished, next } = whichVisit(design, address, past);
+  if (!finished) return next;
   return new Promise((resolve) => {
-    const hold = (lock) => {
-      resolve(Boolean(lock));
-      return lock && new Promise(() => {});
-    };
-    navigator.locks
-      .request(key, { signal: AbortSignal.timeout(1500) }, hold)
-      .catch((error) => resolve(error.name === "SecurityError"));
+    const start = button(numbered(design, design.texts.next_visit, next), () => resolve(next));
+    saySaved(stage, design, finished, next ? [start] : []);
   });
 }
 
-async function main(design) {
-  const { texts } = design;
-  document.title = design.title;
-  stage.background = design.background;
-  if (isHandheld()) return say(texts.needs_computer, exit(design, "cancellation"));
-  const record = new SessionRecord(design, new URLSearchParams(location.search));
-  if (record.data.saved) return say(texts.saved, exit(design, "completion"));
-  if (!(await claim(record.key))) return say(texts.other_tab);
-
-  let plan = schedule(design, record.data.seed);
-  const connect = async () => (await import(`./${design.backend}.js`)).connect(design, record);
-  if (record.data.rows.length === plan.trials.length) return save(design, record, connect, true);
-
-  stage.show(page(texts.loading));
-  const [images, backend] = await Promise.all([loadImages(design), connect()]);
-  const frames = new Frames(plan, stage, new Input());
-  let state = begin(plan, record.data.rows.length);
-  // The first page is consent, or the welcome to a resumed session. Full screen needs its key press.
-  for (
-    const first = state;
-    state.screen === first.screen && state.pages.length === first.pages.length;
-  ) {
-    [state] = step(
-      plan,
-      state,
-      await frames.next((size) => scene(plan, state, size), { urgent: state.confirming }),
-    );
-  }
-  if (state.screen === "declined") record.forget();
-  if (isOver(state)) return say(texts[state.screen], exit(design, "cancellation"));
-  await frames.enterFullScreen();
-  stage.show(page(texts.loading));
-  await backend.open();
-  frames.input.clear();
-
-  record.data.measured ??= await measure(plan, frames);
-  if (!record.data.measured) return save(design, record, connect, false, backend);
-  record.keep();
-  const table = codeTable(plan, record.data.measured);
-  for (const image of images.values()) image.codes = image.codes.map((code) => table[code]);
-  plan = { ...plan, levelCodes: plan.levelCodes.map((code) => table[code]) };
-  Object.assign(stage, { images, background: table[plan.background] });
-
-  state = await play(plan, state, frames, record, backend);
-  return save(design, record, connect, state.screen === "closing", backend);
-}
-
-async function play(plan, state, frames, record, backend) {
-  const { measured } = record.data;
-  let screen;
-  const draw = (size) => {
-    screen = screenFor(plan, measured, size);
-    if (state.screen === "blank") {
-      const coming = scene(plan, { ...state, screen: "trial", confirming: false }, screen);
-      setTimeout(() => stage.prepare(coming)); // once the blank is up
-    }
-    return scene(plan, state, screen);
-  };
-  // There is no closing page to press through: saving starts with the last answer.
-  while (!isOver(state) && state.screen !== "closing") {
-    let row;
-    [state, row] = step(plan, state, await frames.next(draw, { urgent: state.confirming }));
-    if (row) backend.add(record.add({ ...row, ...viewingColumns(plan, measured, screen) }));
-  }
+/** The first page: consent, or the welcome to a resumed session. Full screen needs its key press. */
+async function welcome(plan, record, frames) {
+  const first = begin(plan, record.data.rows);
+  let state = first;
+  const draw = (size) => page(underVisit(plan, scene(plan, state, size).texts.page, record.visit));
+  while (state.screen === first.screen && state.pages.length === first.pages.length)
+    [state] = step(plan, state, await frames.next(draw));
   return state;
 }
 
-/** Upload, with retries. The way out appears only after the save; failing that, a download. */
-async function save(design, record, connect, completed, backend) {
-  const { texts } = design;
-  const upload = async () => {
-    if (!backend) {
-      const reopened = await connect();
-      await reopened.open();
-      backend = reopened;
-    }
-    await backend.close(completed);
-    return true;
-  };
-  say(texts.saving);
-  for (const pause of [0, ...RETRY_AFTER_MS]) {
-    await wait(pause);
-    if (await Promise.race([upload().catch(console.warn), wait(UPLOAD_LIMIT_MS)])) {
-      if (completed) record.markSaved();
-      if (document.fullscreenElement) document.exitFullscreen().catch(console.warn);
-      return completed
-        ? say(texts.saved, exit(design, "completion"))
-        : say(texts.stopped, exit(design, "cancellation"));
-    }
-  }
-  const file = URL.createObjectURL(new Blob([record.csv()], { type: "text/csv" }));
-  return say(texts.save_failed, [
-    button(texts.retry, () => save(design, record, connect, completed, backend)),
-    link(texts.download, file, { download: `${record.fileName}.csv` }),
-  ]);
-}
-
-let design;
-try {
-  design = await (await fetch(new URL("plan.json", import.meta.url), { cache: "no-cache" })).json();
-  await main(design);
-} catch (error) {
-  console.error(error);
-  const text = design?.texts[error instanceof AlteredPictures ? "altered_pictures" : "load_failed"];
-  say(text ?? "The study could not be loaded. Please reload this page.");
+function inTime(promise, limitMs) {
+  return new Promise((resolve, reject) => {
+    promise.then(resolve, reject);
+    setTimeout(() => reject(new Error("The server did not answer.")), limitMs);
+  });
 }

@@ -1,19 +1,21 @@
 """The browser runner on this computer alone, saving each trial into the data folder."""
 
+import glob
 import json
 import re
 import threading
+from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 from lightness._util import progress
 from lightness._util.errors import InputError
 from lightness.data.schema import NAMES
-from lightness.data.writer import TrialFile, prepare_folder, session_path
-from lightness.experiments.lab.session import check_participant, keep_profile
+from lightness.data.writer import TrialFile, prepare_folder, require_one_spelling, session_path
+from lightness.experiments.lab.session import check_participant
 from lightness.experiments.layout import Layout
 from lightness.experiments.web.site import site_files
 
@@ -32,7 +34,7 @@ class Preview(ThreadingHTTPServer):
 
     def __init__(self, layout: Layout, folder: Path, port: int) -> None:
         self.layout, self.folder = layout, folder
-        self.files = site_files(layout, "preview")
+        self.files = dict(site_files(layout, hosted=False))
         self._saving = threading.Lock()
         prepare_folder(folder)
         try:
@@ -47,10 +49,23 @@ class Preview(ThreadingHTTPServer):
         query = ""
         if participant is not None:
             check_participant(participant)
+            require_one_spelling(self.folder, participant)
             query = "?" + urlencode(
                 {self.layout.study.settings.online.participant_parameter: participant}
             )
         return f"http://127.0.0.1:{self.server_port}/{query}"
+
+    def past(self, participant: str) -> dict[str, Any]:
+        """The visits that the folder holds as finished, in the form that visits.js reads."""
+        person = session_path(self.folder, participant, "any").name.removesuffix("any.csv")
+        finished = {}
+        with self._saving:
+            for path in self.folder.glob(f"{glob.escape(person)}*.csv"):
+                last = (TrialFile(path).rows or [{}])[-1]
+                ours = last.get("study") == self.layout.study.name and last["pilot"] == "0"
+                if ours and last["finished"] == "1":
+                    finished[int(last.get("visit") or 1)] = path.stat().st_mtime
+        return {"visits": sorted(finished), "atMs": 1000 * max(finished.values(), default=0)}
 
     def save(self, rows: Any) -> None:
         """The browser sends all of its session's rows each time; the new ones are appended."""
@@ -62,9 +77,13 @@ class Preview(ThreadingHTTPServer):
             file = TrialFile(
                 session_path(self.folder, participant, f"{session}_{self.layout.study.name}")
             )
-            if rows[: len(file.rows)] != file.rows[: len(rows)]:
+            # A file of format version 1 has fewer columns than the rows that go on in it.
+            if any(
+                sent[name] != saved[name]
+                for sent, saved in zip(rows, file.rows, strict=False)
+                for name in file.names
+            ):
                 raise InputError(f"These trials differ from those in {file.path.name}.")
-            keep_profile(self.layout, self.folder)
             file.append(rows[len(file.rows) :])
 
 
@@ -82,9 +101,13 @@ class _Handler(BaseHTTPRequestHandler):
     server: Preview
 
     def do_GET(self) -> None:
-        name = urlsplit(self.path).path.lstrip("/") or "index.html"
+        address = urlsplit(self.path)
+        name = address.path.lstrip("/") or "index.html"
         if not self._from_our_page():
             self.send_error(HTTPStatus.FORBIDDEN)
+        elif name == "past":
+            participant = parse_qs(address.query).get("participant", [""])[0]
+            self._reply_with(lambda: self.server.past(participant))
         elif name in self.server.files:
             self._reply(self.server.files[name], _TYPES[PurePosixPath(name).suffix])
         else:
@@ -93,15 +116,19 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         if not self._from_our_page() or self.headers.get_content_type() != "application/json":
             return self.send_error(HTTPStatus.FORBIDDEN)
+        length = self.headers.get("Content-Length", "")
+        if not (length.isdecimal() and int(length) <= _MOST_BYTES):
+            return self.send_error(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        return self._reply_with(lambda: self.server.save(json.loads(self.rfile.read(int(length)))))
+
+    def _reply_with(self, work: Callable[[], object]) -> None:
+        """Send the result as JSON. The cause of a failure is for the researcher's terminal."""
         try:
-            length = int(self.headers.get("Content-Length", ""))
-            if not 0 < length <= _MOST_BYTES:
-                return self.send_error(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-            self.server.save(json.loads(self.rfile.read(length)))
+            result = work()
         except (ValueError, OSError) as error:
-            progress.console.print(f"Not saved: {error}")
+            progress.console.print(f"Nothing is being saved: {error}")
             return self.send_error(HTTPStatus.BAD_REQUEST)
-        return self._reply(b"{}", "application/json")
+        return self._reply(json.dumps(result).encode(), "application/json")
 
     def _from_our_page(self) -> bool:
         """Any web page can address loopback, so other origins and host names are refused."""

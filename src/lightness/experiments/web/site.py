@@ -2,80 +2,82 @@
 
 import io
 import json
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from string import Template
 
 from PIL import Image
 
+from lightness._util.errors import InputError
 from lightness.data import schema
 from lightness.data.spreadsheet import FORMULA
-from lightness.experiments import machine, scene
 from lightness.experiments.lab.session import LONGEST_ID
 from lightness.experiments.layout import Layout
-from lightness.experiments.schedule import TWIN_GAP, design_for
+from lightness.experiments.web.plan import web_plan
+from lightness.study import Study
 
 WEB = Path(__file__).parent
-FOLDER = "lightness"  # within the site; it holds all but index.html
+FOLDER = "lightness"  # within the site; it holds all but index.html and study.js
+
+# Pavlovia appears to choose what it puts in lib/ from the page's title, this link and this import.
+# So all three have the form that PsychoPy's Builder gives them.
+_PSYCHOJS_STYLESHEET = '<link rel="stylesheet" href="./lib/psychojs-{version}.css">'
+_HOSTED_SCRIPT = """\
+import {{ core, util }} from './lib/psychojs-{version}.js';
+import {{ run }} from './lightness/main.js';
+import {{ pavlovia }} from './lightness/pavlovia.js';
+
+run(pavlovia({{ core, util }}));
+"""
+_PREVIEW_SCRIPT = """\
+import { run } from './lightness/main.js';
+import { preview } from './lightness/preview.js';
+
+run(preview);
+"""
 
 
-def web_plan(layout: Layout, backend: str) -> dict[str, Any]:
-    """All that the runner needs but a seed. ``backend`` is pavlovia or preview."""
-    study, design = layout.study, design_for(layout.study)
-    settings = study.settings
-    return {
-        "backend": backend,
-        "title": settings.title or study.name,
-        "texts": study.texts,
-        "session": settings.session.model_dump(),
-        "online": settings.online.model_dump(),
-        "facts": layout.facts(),
+def site_files(layout: Layout, *, hosted: bool) -> Iterator[tuple[str, bytes]]:
+    """Each file's path and content, one at a time, for Pavlovia or else for the preview.
+
+    No user's text goes into a file's name or into markup.
+    """
+    _check_completion_urls(layout.study)
+    layout.check_display()
+    online = layout.study.settings.online
+    version = online.psychojs_version
+    stylesheet = _PSYCHOJS_STYLESHEET.format(version=version) if hosted else ""
+    page = Template((WEB / "index.html").read_text("utf-8"))
+    yield "index.html", page.substitute(psychojs_stylesheet=stylesheet).encode()
+    yield (
+        "study.js",
+        (_HOSTED_SCRIPT.format(version=version) if hosted else _PREVIEW_SCRIPT).encode(),
+    )
+    for path in sorted([*WEB.rglob("*.js"), *WEB.glob("*.css")]):
+        yield f"{FOLDER}/{path.relative_to(WEB).as_posix()}", path.read_bytes()
+
+    images = []
+    for number, (name, codes) in enumerate(layout.pictures()):
+        file, png = f"images/{number}.png", io.BytesIO()
+        Image.fromarray(codes).save(png, "png")
+        images.append({"name": name, "file": file, "sum": int(codes.sum(dtype="int64"))})
+        yield f"{FOLDER}/{file}", png.getvalue()
+
+    plan = web_plan(layout) | {
+        "online": online.model_dump(),
         "columns": schema.NAMES,
         "freeText": schema.FREE_TEXT,
         "formula": f"^{FORMULA}",
         "longestId": LONGEST_ID,
-        "twinGap": TWIN_GAP,
-        "dotMs": machine.DOT_MS,
-        "levels": [str(level) for level in design.levels],
-        "starts": design.starts,
-        "levelCodes": layout.level_codes,
-        "background": layout.background,
-        "dotColours": {"adjustment": scene.RED, "single": scene.GREEN, "pair": scene.GREEN},
-        "patch": {"x": -settings.adjustment.patch_offset, "size": settings.adjustment.patch_size},
-        "imageHeight": layout.image_height,
-        "nominalDeg": layout.nominal_deg,
-        "widthNeeded": layout.width_needed,
-        "pixelsNeeded": layout.pixels_needed,
-        "images": [
-            {"name": name, "file": f"images/{number}.png", "sum": int(image.sum(dtype=int))}
-            for number, (name, image) in enumerate(layout.images.items())
-        ],
-        "blocks": [
-            [
-                {
-                    "kind": t.kind,
-                    "columns": t.columns,
-                    "panels": [p._asdict() for p in layout.panels(t)],
-                }
-                for t in block
-            ]
-            for block in design.blocks
-        ],
+        "images": images,
     }
+    yield f"{FOLDER}/plan.json", json.dumps(plan, separators=(",", ":")).encode()
 
 
-def site_files(layout: Layout, backend: str) -> dict[str, bytes]:
-    """The site's content by path. No user's text goes into a file name or into markup."""
-    layout.check_display()
-    plan = web_plan(layout, backend)
-    files = {
-        f"{FOLDER}/{path.name}": path.read_bytes()
-        for path in WEB.iterdir()
-        if path.suffix in (".js", ".css")
-    }
-    files["index.html"] = (WEB / "index.html").read_bytes()
-    files[f"{FOLDER}/plan.json"] = json.dumps(plan, separators=(",", ":")).encode()
-    for entry, image in zip(plan["images"], layout.images.values(), strict=True):
-        png = io.BytesIO()
-        Image.fromarray(image).save(png, "png")
-        files[f"{FOLDER}/{entry['file']}"] = png.getvalue()
-    return files
+def _check_completion_urls(study: Study) -> None:
+    addresses, visits = study.settings.online.completion_url, study.settings.session.count
+    if not isinstance(addresses, str) and len(addresses) != visits:
+        raise InputError(
+            f"online.completion_url lists {len(addresses)} addresses, but session.count is "
+            f"{visits}. Give one address for each visit, or a single one for all."
+        )

@@ -1,38 +1,38 @@
 // The page: a canvas in device pixels, with text over it. Text is never parsed as markup.
 
-import { resample } from "./scene.js";
+import { page, resample } from "./scene.js";
 
 const element = (id) => document.getElementById(id);
-const rgb = (colour) => `rgb(${colour.join(" ")})`;
-
-export class AlteredPictures extends Error {}
-
-/** Every picture as {width, height, codes}, by name. */
-export async function loadImages(plan) {
-  const load = async ({ name, file, sum }) => {
-    const response = await fetch(new URL(`${file}?${plan.facts.study_hash}`, import.meta.url));
-    const bitmap = await createImageBitmap(await response.blob(), { colorSpaceConversion: "none" });
-    const { width, height } = bitmap;
-    const context = new OffscreenCanvas(width, height).getContext("2d", {
-      willReadFrequently: true,
-    });
-    context.drawImage(bitmap, 0, 0);
-    const rgba = context.getImageData(0, 0, width, height).data;
-    const codes = new Uint8Array(width * height);
-    let total = 0;
-    for (let i = 0; i < codes.length; i++) total += codes[i] = rgba[4 * i];
-    // Against fingerprinting, some browsers add noise to pixels that a script reads.
-    if (total !== sum) throw new AlteredPictures();
-    return [name, { width, height, codes }];
-  };
-  return new Map(await Promise.all(plan.images.map(load)));
-}
+const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 export class Stage {
   images = new Map();
-  background = 51;
+  #design = { background: 51, ink: 200 };
+  #codes = Uint8Array.from({ length: 256 }, (_, code) => code);
   #context = element("canvas").getContext("2d", { alpha: false });
   #ready = new Map();
+  #shown = { scene: page(""), actions: [] };
+
+  constructor() {
+    addEventListener("resize", () => this.show(this.#shown.scene, this.#shown.actions));
+    element("panel").addEventListener("scroll", () => this.#hintAtMore());
+  }
+
+  /** Take on a study's greys, title and language. */
+  dress(design) {
+    const { texts, language, direction } = design;
+    this.#design = design;
+    document.title = texts.page_title;
+    Object.assign(document.documentElement, { lang: language, dir: direction });
+    element("more").textContent = texts.read_on;
+  }
+
+  /** From now on, show each grey code as `codes[code]`. */
+  recode(codes) {
+    this.#codes = codes;
+    this.#ready.clear();
+    this.#shown.look = null;
+  }
 
   /** The drawing area in device pixels. It changes with the window and with zoom. */
   get size() {
@@ -43,11 +43,15 @@ export class Stage {
     };
   }
 
+  get takesDrags() {
+    return Boolean(this.#shown.scene.takesDrags);
+  }
+
   /** Do the slow part of drawing ahead of time. Pictures that stay are not made again. */
   prepare({ pictures }) {
     if (!pictures.length) return;
     const make = (picture) =>
-      new ImageData(resample(this.images.get(picture.image), picture), picture.box[2]);
+      new ImageData(resample(this.images, picture, this.#codes), picture.box[2]);
     this.#ready = new Map(
       pictures.map((picture) => {
         const key = JSON.stringify(picture);
@@ -56,7 +60,47 @@ export class Stage {
     );
   }
 
+  /** A page of text, over links and buttons. */
+  say(text, actions = []) {
+    this.show(page(text), actions);
+  }
+
+  /** It may be called on every frame: only a change is drawn. */
   show(scene, actions = []) {
+    const labels = (elements) => elements.map((action) => action.textContent).join();
+    const before = this.#shown;
+    const look = JSON.stringify([scene, labels(actions), this.size, devicePixelRatio]);
+    if (look === before.look) return;
+    this.#shown = { scene, actions, look };
+
+    this.#paint(scene);
+    for (const place of ["page", "count", "prompt"])
+      element(place).textContent = scene.texts[place] ?? "";
+    if (actions !== before.actions) element("actions").replaceChildren(...actions);
+    element("stage").style.color = this.#css(Array(3).fill(this.#design.ink));
+    element("stage").classList.toggle("in-trial", !scene.texts.page && !scene.takesDrags);
+    if (scene.texts.page !== before.scene.texts.page) element("panel").scrollTop = 0;
+    this.#hintAtMore();
+  }
+
+  /** Scroll a long text by a share of its window. False if it can go no further that way. */
+  scroll(share) {
+    const panel = element("panel");
+    if (share > 0 ? !this.#hasMore : panel.scrollTop < 1) return false;
+    panel.scrollBy(0, share * panel.clientHeight);
+    return true;
+  }
+
+  get #hasMore() {
+    const { scrollHeight, scrollTop, clientHeight } = element("panel");
+    return scrollHeight - scrollTop - clientHeight > 2;
+  }
+
+  #hintAtMore() {
+    element("more").hidden = !this.#hasMore;
+  }
+
+  #paint(scene) {
     const { width, height } = this.size;
     const { canvas } = this.#context;
     if (canvas.width !== width || canvas.height !== height)
@@ -64,30 +108,48 @@ export class Stage {
     canvas.style.width = `${width / devicePixelRatio}px`;
     canvas.style.height = `${height / devicePixelRatio}px`;
     this.prepare(scene);
-    this.#fill({ box: [0, 0, width, height], colour: Array(3).fill(this.background) });
+    this.#fill({ box: [0, 0, width, height], colour: Array(3).fill(this.#design.background) });
     for (const picture of scene.pictures) {
-      this.#context.putImageData(
-        this.#ready.get(JSON.stringify(picture)),
-        picture.box[0],
-        picture.box[1],
-      );
+      const [x, y] = picture.box;
+      this.#context.putImageData(this.#ready.get(JSON.stringify(picture)), x, y);
     }
     for (const fill of scene.fills) this.#fill(fill);
-    for (const place of ["page", "count", "prompt"])
-      element(place).textContent = scene.texts[place] ?? "";
-    element("actions").replaceChildren(...actions);
-    element("stage").style.color = this.background < 128 ? "" : "#000";
-    element("stage").classList.toggle("in-trial", !scene.texts.page);
   }
 
   #fill({ box, colour }) {
-    this.#context.fillStyle = rgb(colour);
+    this.#context.fillStyle = this.#css(colour);
     this.#context.fillRect(...box);
+  }
+
+  #css(colour) {
+    return `rgb(${colour.map((code) => this.#codes[code]).join(" ")})`;
   }
 }
 
-export const link = (text, href, more = {}) =>
-  Object.assign(document.createElement("a"), { textContent: text, href, ...more });
+export const link = (text, href, more = {}) => create("a", { textContent: text, href, ...more });
 
-export const button = (text, onclick) =>
-  Object.assign(document.createElement("button"), { textContent: text, onclick });
+export const button = (text, onclick) => create("button", { textContent: text, onclick });
+
+/** One line to type in, and a button. `onsubmit` gets the text. */
+export function field(label, buttonText, onsubmit) {
+  const input = create("input", {
+    ariaLabel: label,
+    required: true,
+    spellcheck: false,
+    dir: "auto",
+  });
+  const form = create("form", { autocomplete: "off" });
+  form.append(input, button(buttonText, null));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    onsubmit(input.value);
+  };
+  return form;
+}
+
+/** For every page on which a participant cannot go on. */
+export function wayOut({ online, texts }) {
+  return online.cancellation_url
+    ? link(texts.cancellation_link, online.cancellation_url)
+    : create("p", { textContent: texts.close_tab });
+}

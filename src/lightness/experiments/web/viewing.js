@@ -2,6 +2,7 @@
 // `measured` is {pxPerCm, distanceCm, gamma}, each absent if it is off or was not plausible.
 
 const CARD_CM = 8.56; // ISO/IEC 7810
+const SCREEN_HEIGHT_CM = [10, 50]; // from a small laptop to a monitor of 40 inches
 const BLIND_SPOT_DEG = 13.5; // Li, Joo, Yeatman & Reinecke (2020)
 
 const median = (values) => [...values].sort((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -10,7 +11,7 @@ const radians = (degrees) => (degrees * Math.PI) / 180;
 
 /** From the card's width on a screen of this height, both in device pixels. */
 export function pxPerCm(cardPx, heightPx) {
-  return within(heightPx / (cardPx / CARD_CM), 10, 80) && cardPx / CARD_CM;
+  return within(heightPx / (cardPx / CARD_CM), ...SCREEN_HEIGHT_CM) && cardPx / CARD_CM;
 }
 
 /** From how far the dot had gone each time it vanished. Most of the repeats must agree. */
@@ -29,10 +30,22 @@ export function gamma(codes) {
 
 const appliesGamma = (plan, measured) => plan.online.gamma === "apply" && measured.gamma;
 
-/** For each exported grey code, the code to show. Patch and pictures go through the same table. */
-export function codeTable(plan, measured) {
-  const power = appliesGamma(plan, measured) ? Number(plan.facts.gamma) / measured.gamma : 1;
-  return Uint8Array.from({ length: 256 }, (_, code) => Math.round(255 * (code / 255) ** power));
+/** The gamma that the screen is taken to have, and for each exported grey code the one to show. */
+export function shownGreys(plan, measured) {
+  const exported = Number(plan.facts.gamma);
+  const gamma = appliesGamma(plan, measured) ? measured.gamma : exported;
+  const shown = (code) => Math.round(255 * (code / 255) ** (exported / gamma));
+  return { gamma, codes: Uint8Array.from({ length: 256 }, (_, code) => shown(code)) };
+}
+
+/** It changes on a screen of another resolution or density, and with zoom. */
+export const screenName = () => `${screen.width} x ${screen.height} at ${devicePixelRatio}`;
+
+/** The size, in device pixels, that the study will have once it has asked for full screen. */
+export function fullScreenSize(windowSize) {
+  if (!document.fullscreenEnabled) return windowSize;
+  const ratio = Math.max(devicePixelRatio, 1); // zooming out lowers it, and takes away no pixel
+  return { width: screen.width * ratio, height: screen.height * ratio };
 }
 
 export const fits = (plan, { width, height }) =>
@@ -52,8 +65,8 @@ export function screenFor(plan, measured, { width, height }) {
   };
 }
 
-/** The columns that describe how a trial was seen. */
-export function viewingColumns(plan, measured, screen) {
+/** The columns that say how a trial was seen, whose picture is `height` of the screen's unit. */
+export function viewingColumns(plan, measured, screen, height) {
   const columns = {
     screen_width_px: String(screen.width),
     screen_height_px: String(screen.height),
@@ -62,7 +75,7 @@ export function viewingColumns(plan, measured, screen) {
   };
   if (measured.pxPerCm) columns.screen_height_cm = (screen.height / measured.pxPerCm).toFixed(1);
   if (measured.distanceCm) {
-    const half = (plan.imageHeight * screen.unit) / 2 / measured.pxPerCm / measured.distanceCm;
+    const half = (height * screen.unit) / 2 / measured.pxPerCm / measured.distanceCm;
     columns.distance_cm = measured.distanceCm.toFixed(1);
     columns.image_height_deg = ((2 * Math.atan(half)) / radians(1)).toFixed(2);
   }
