@@ -133,4 +133,4 @@ def test_mirroring_or_transposing_does_the_same_to_the_output(rows, columns, see
     model = get_model("mir", working_side=24)
     output = model(image, 7)
     for change in (np.fliplr, np.flipud, np.transpose):
-        assert model(change(image), 7) == pytest.approx(change(output), abs=1e-4)
+        assert model(change(image), 7) == pytest.approx(change(output), abs=1e-6)

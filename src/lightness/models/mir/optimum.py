@@ -15,10 +15,9 @@ from lightness.models.mir.multigrid import Multigrid
 from lightness.models.mir.working_grid import expand, shrink
 
 # Changes of x, which is log10 illuminance.
-_TOLERANCE = 1e-5  # stop after a step that moves no pixel by more
 _LONGEST_STEP = 1.0
 _STALE_HESSIAN = 0.1  # prepare the multigrid anew once a pixel may have moved this far
-_MOST_STEPS = 500
+_MOST_STEPS = 1000
 _FEW_PIXELS = 128 * 128  # a larger image starts from the solution for a small copy
 
 
@@ -42,31 +41,32 @@ class Mir(Weights):
         image = lit(checked_image(luminance, pixels_per_degree), self.black_level)
         scale = min(1.0, self.working_side / math.sqrt(image.size))
         small = shrink(image, scale)
-        x, energy = _optimum(small, pixels_per_degree * scale, self)
+        x, energy = _remembered_optimum(small, pixels_per_degree * scale, self)
         illuminance = np.exp(LN10 * expand(x.astype(float), small, image))
         return Interpretation(np.pi * image / illuminance, illuminance, energy)
 
 
-@RemembersLastImage
 def _optimum(luminance: Array, pixels_per_degree: float, weights: Weights) -> tuple[Array, float]:
-    energy = Energy(luminance, pixels_per_degree, weights, np.float32)
-    x = _minimise(energy, _first_guess(luminance, pixels_per_degree, weights))
+    """The best x and its energy. Only small images get double precision, as it costs twice."""
+    if luminance.size <= _FEW_PIXELS:
+        energy = Energy(luminance, pixels_per_degree, weights)
+        brightest_is_white = np.full(luminance.shape, np.log10(np.pi * luminance.max() / 0.8))
+        x = _minimise(energy, brightest_is_white, tolerance=1e-8)
+    else:
+        energy = Energy(luminance, pixels_per_degree, weights, np.float32)
+        rough, _ = _optimum(shrink(luminance, 1 / 8), pixels_per_degree / 8, weights)
+        rows, columns = luminance.shape
+        guess = Image.fromarray(rough).resize((columns, rows), Image.Resampling.BILINEAR)
+        x = _minimise(energy, np.asarray(guess), tolerance=1e-5)
     return x, energy(x)
 
 
-def _first_guess(luminance: Array, pixels_per_degree: float, weights: Weights) -> Array:
-    if luminance.size <= _FEW_PIXELS:  # uniform light, in which the brightest pixel is white
-        return np.full(luminance.shape, np.log10(np.pi * luminance.max() / 0.8), np.float32)
-    small, small_per_degree = shrink(luminance, 1 / 8), pixels_per_degree / 8
-    energy = Energy(small, small_per_degree, weights, np.float32)
-    x = _minimise(energy, _first_guess(small, small_per_degree, weights))
-    rows, columns = luminance.shape
-    return np.asarray(Image.fromarray(x).resize((columns, rows), Image.Resampling.BILINEAR))
+_remembered_optimum = RemembersLastImage(_optimum)
 
 
-def _minimise(energy: Energy, x: Array) -> Array:
+def _minimise(energy: Energy, x: Array, tolerance: float) -> Array:
     """Conjugate gradients (Polak-Ribiere), with multigrid turning each gradient into nearly
-    Newton's step."""
+    Newton's step. It ends with a step that moves no pixel by more than ``tolerance``."""
     # This part of the gradient is kept up to date by sums. Worked out anew from x, it would be
     # swamped by x's rounding error times the twist's large weight.
     coupling = energy.coupling_gradient(x)
@@ -99,7 +99,7 @@ def _minimise(energy: Energy, x: Array) -> Array:
             slope, curvature = energy.pixel_derivatives(new_x)
             gradient = slope + new_coupling
             step = length * reach
-            if step < _TOLERANCE:
+            if step < tolerance:
                 return new_x
             if _dot(gradient, direction) < 0.9 * descent:
                 break
