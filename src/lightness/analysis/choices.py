@@ -1,7 +1,6 @@
 """Forced choice: how often people gave the expected answer (Murray's Figure 4)."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -39,13 +38,6 @@ def analyze_choices(trials: pd.DataFrame, study: Study) -> Choices:
     proportions = against_chance(by_person, answers["condition"].value_counts())
     side_bias = against_chance(answers.groupby("participant")[["left"]].mean(), answers.count())
     return Choices(by_person, proportions, side_bias.iloc[0])
-
-
-def analyse_choices(sessions: Sequence[Any], study: Study) -> Choices:
-    words = {share: word for word, share in _SHARE_OF_LEFT.items()}
-    rows = [(s.participant, *a.condition, words[a.value]) for s in sessions for a in s.answers]
-    columns = ["participant", "stimulus", "comparison", "expected_side", "response"]
-    return analyze_choices(pd.DataFrame(rows, columns=columns), study)
 
 
 def against_chance(shares: pd.DataFrame, answers: pd.Series) -> pd.DataFrame:

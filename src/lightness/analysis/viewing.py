@@ -1,7 +1,5 @@
 """Do magnitudes vary with the size and gamma of people's screens?"""
 
-from typing import Any
-
 import pandas as pd
 
 from lightness._util.errors import no_warnings
@@ -10,15 +8,11 @@ CONDITIONS = {"image_height_deg": "Image height (degrees)", "gamma_estimate": "E
 _FEWEST = 5
 
 
-def viewing_conditions(facts: Any, people: Any = None) -> pd.DataFrame:
+def viewing_conditions(facts: pd.DataFrame) -> pd.DataFrame:
     """People x those conditions that were measured and differ between them.
 
     ``facts`` has one row a session. A person's visits are averaged.
     """
-    if people is not None:
-        rows = [dict(s.facts) | {"participant": s.participant} for s in facts]
-        facts = pd.DataFrame(rows, columns=["participant", *CONDITIONS])
-        facts = facts[facts["participant"].isin(people)]
     values = facts.reindex(columns=list(CONDITIONS)).apply(pd.to_numeric, errors="coerce")
     table = values.astype(float).groupby(facts["participant"].astype(object)).mean().round(9)
     return table.loc[:, (table.count() >= _FEWEST) & (table.nunique() > 1)]

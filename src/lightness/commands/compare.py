@@ -26,7 +26,7 @@ Loadings: TypeAlias = "str | Path | pd.DataFrame | FactorSolution | Analysis"
 
 @dataclass(frozen=True, eq=False)
 class Comparison(ComparedLoadings, Result):
-    """``matches`` pairs the factors off, and ``congruence`` has every factor against every other."""
+    """``matches`` pairs the factors off, and ``congruence`` has each against each."""
 
     command = "compare"
 

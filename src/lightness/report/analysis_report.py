@@ -1,95 +1,96 @@
-"""The report of ``analyze``: findings first, diagnostics after."""
+"""The report of ``analyze``: findings first, checks after. It goes by the parts a result has."""
 
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import asdict
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from lightness import published
-from lightness.analysis.choices import Choices
-from lightness.analysis.viewing import CONDITIONS, viewing_effects
 from lightness.data.sessions import Exclusion
 from lightness.report import factor_sections as factors
-from lightness.report import people_plots as plots
-from lightness.report.document import (
-    Document,
-    Plot,
-    Section,
-    Table,
-    heading,
-    p_phrase,
-    plural,
-    rounded,
-    with_interval,
-)
-from lightness.report.methods import analysis_methods, references
+from lightness.report import magnitude_sections as magnitudes
+from lightness.report.choice_section import choice_findings, choice_section
+from lightness.report.document import Document, Section
+from lightness.report.follow_ups import follow_up_parts
+from lightness.report.methods import analysis_methods, models_sentences
 from lightness.report.model_sections import model_finding, model_sections
+from lightness.report.paper import Paper, paper_of
+from lightness.report.references import references
+from lightness.report.sample import Sample
 
 if TYPE_CHECKING:
-    from lightness.commands.analyze.steps import Analysis
+    from lightness.commands.analyze.result import Analysis
+
+_FILE_COLUMNS = ("name", "used", "reason", "detail", "problem")
 
 
 def analysis_report(analysis: Analysis) -> Document:
     study, structure, scores = analysis.study, analysis.structure, analysis.scores
-    total = analysis.people + len(analysis.exclusions)
-    findings = [f"{analysis.people} of {plural(total, 'session')} are analysed."]
-    if reasons := Counter(exclusion.reason for exclusion in analysis.exclusions):
-        counts = ", ".join(f"{count} {reason}" for reason, count in reasons.items())
-        findings[0] += f" Left out: {counts} (see exclusions.csv)."
-    sections: list[Section | None] = [_people(analysis)]
-    private = {
-        "exclusions": pd.DataFrame(sorted(analysis.exclusions), columns=list(Exclusion._fields)),
-        "files": pd.DataFrame(map(asdict, analysis.data.files)).rename(columns={"name": "file"}),
-    }
+    sample, paper, follow_ups = Sample(analysis), paper_of(study), follow_up_parts(analysis)
+    findings, notes = [sample.finding()], [*sample.notes(), *analysis.notes]
+    sections: list[Section | None] = [sample.section()]
     if analysis.choices:
-        sections.append(_choices(analysis, analysis.choices, findings))
-        private["choices"] = analysis.choices.by_person.reset_index()
-    if analysis.summary is not None and analysis.magnitudes is not None:
-        sections.append(_magnitudes(analysis, analysis.magnitudes, analysis.summary, findings))
-        private["magnitudes"] = analysis.magnitudes.sort_index().reset_index()
+        findings += choice_findings(analysis.choices, study)
+        sections.append(choice_section(analysis.choices, study, paper))
+    if analysis.magnitudes is not None and (summary := analysis.summary) is not None:
+        findings += magnitudes.magnitude_findings(analysis, summary)
+        notes += magnitudes.magnitude_notes(analysis, summary)
+        sections.append(magnitudes.magnitude_section(analysis, analysis.magnitudes, summary, paper))
     if structure:
         findings.append(factors.factor_finding(structure))
         if structure.solution:
             sections.append(factors.factor_section(analysis, structure, structure.solution))
-        sections += [
-            factors.retention_section(analysis, structure),
-            factors.fit_section(analysis, structure),
-        ]
+        sections += [factors.retention_section(structure), factors.fit_section(analysis, structure)]
+    findings += follow_ups.findings
+    sections += follow_ups.sections
     if scores:
         findings.append(model_finding(scores))
         sections += model_sections(scores)
     if analysis.sensitivity is not None:
-        caption = (
-            "The analysis under other choices. Congruence is the lowest among the factors matched "
-            "to those reported; 0.95 or more counts as equal. Any models are ordered by their mean "
-            "FBM score."
-        )
-        sections.append(
-            Section(
-                "Would other choices matter?", [Table("sensitivity", analysis.sensitivity, caption)]
-            )
-        )
-    if structure:
-        sections.append(factors.published_section(analysis, structure))
-    sections.append(_viewing(analysis))
-    methods = analysis_methods(analysis)
+        sections.append(factors.sensitivity_section(analysis.sensitivity))
+    if structure and paper:
+        sections.append(factors.published_section(analysis, structure, paper))
+    sections.append(magnitudes.viewing_section(analysis))
+
+    models = models_sentences(scores) if scores else ""
+    methods = analysis_methods(analysis, follow_ups.methods, models)
+    cited = follow_ups.references
     return Document(
-        study.settings.title or study.name,
-        " ".join([f"Study {study.name}, analysed with lightness.", study.settings.note]),
+        *_titles(analysis, paper),
         findings,
         sorted(filter(None, sections), key=lambda section: section.diagnostic),
-        analysis.notes,
-        analysis.data.simulated,
-        _record(analysis),
-        private,
-        methods,
-        references(methods),
-        study.label,
+        notes=notes + follow_ups.notes,
+        simulated=analysis.data.simulated,
+        record=_record(analysis),
+        private=_private_tables(analysis) | follow_ups.private,
+        methods=methods,
+        references=references(f"{methods} {paper.authors if paper else ''}", cited),
+        label=study.label,
     )
+
+
+def _titles(analysis: Analysis, paper: Paper | None) -> tuple[str, str]:
+    settings = analysis.study.settings
+    subtitle = f"Study {settings.name}, analysed with lightness."
+    if paper and paper.has_stale_title():
+        return settings.name, f"{subtitle} It is adapted from {paper.authors}."
+    return settings.title or settings.name, f"{subtitle} {settings.note}".strip()
+
+
+def _private_tables(analysis: Analysis) -> dict[str, pd.DataFrame]:
+    files = [[getattr(file, name) for name in _FILE_COLUMNS] for file in analysis.data.files]
+    tables = {
+        "exclusions": pd.DataFrame(sorted(analysis.exclusions), columns=list(Exclusion._fields)),
+        "files": pd.DataFrame(files, columns=["file", *_FILE_COLUMNS[1:]]),
+        "trials": analysis.trials,
+        "by_person": analysis.by_person,
+    }
+    if analysis.choices:
+        tables["choices"] = analysis.choices.by_person.reset_index()
+    if analysis.magnitudes is not None:
+        tables["magnitudes"] = analysis.magnitudes.sort_index().reset_index()
+    return {name: table for name, table in tables.items() if table is not None}
 
 
 def _record(analysis: Analysis) -> dict[str, Any]:
@@ -98,29 +99,25 @@ def _record(analysis: Analysis) -> dict[str, Any]:
         "study": analysis.study.settings.model_dump(
             mode="json", include={"name", "task", "published", "analysis", "scoring"}
         ),
-        "settings": analysis.options.model_dump(),
+        "settings": analysis.options.model_dump(mode="json"),
         "files": Counter("used" if file.used else file.reason for file in analysis.data.files),
         "kept": analysis.people,
+        "sessions": analysis.sessions,
         "excluded": Counter(exclusion.reason for exclusion in analysis.exclusions),
+        "rules": analysis.rules,
     }
     if analysis.choices:
         record["side_bias"] = analysis.choices.side_bias.to_dict()
     if structure:
-        record |= {
-            "adequacy": structure.adequacy._asdict(),
-            "suggested_factors": structure.suggested,
-        }
+        record["adequacy"] = structure.adequacy._asdict()
+        record["suggested_factors"] = structure.suggested
         record["parallel_draws"] = structure.parallel.draws
     if solution:
-        record |= {
-            "factors": solution.loadings.shape[1],
-            "fit": solution.fit,
-            "heywood": solution.heywood,
-        }
-        record |= {
-            "variance_explained": solution.variance.sum(),
-            "improved_by_restart": solution.improved_by_restart,
-        }
+        record["factors"] = solution.loadings.shape[1]
+        record["fit"] = solution.fit
+        record["heywood"] = solution.heywood
+        record["variance_explained"] = solution.variance.sum()
+        record["improved_by_restart"] = solution.improved_by_restart
     if structure and structure.bootstrap and structure.factor_counts is not None:
         record["bootstrap"] = {
             "failed": structure.bootstrap.failed,
@@ -129,125 +126,3 @@ def _record(analysis: Analysis) -> dict[str, Any]:
     if scores:
         record |= {"reading": scores.reading.description, "tau_ceiling": scores.ceiling}
     return record
-
-
-def _people(analysis: Analysis) -> Section:
-    reasons = Counter(exclusion.reason for exclusion in analysis.exclusions)
-    words = {
-        "outlier": f"Beyond {analysis.study.settings.analysis.outlier_sd:g} SD",
-        "filler": "Failed the filler",
-    }
-    steps = {"Sessions found": analysis.people + reasons.total()}
-    steps |= {words.get(reason, heading(reason)): count for reason, count in reasons.items()} | {
-        "Analysed": analysis.people
-    }
-    files = analysis.data.files
-    text = f"Files used: {sum(file.used for file in files)} of {len(files)}, as files.csv lists."
-    flow = pd.DataFrame({"sessions": steps}).rename_axis("step")
-    plot = Plot(
-        "exclusion_flow",
-        "Sessions left out, in the order in which the rules apply.",
-        partial(plots.exclusion_flow, steps),
-    )
-    return Section("People", [text, plot, Table("exclusion_flow", flow)])
-
-
-def _magnitudes(
-    analysis: Analysis, table: pd.DataFrame, summary: pd.DataFrame, findings: list[str]
-) -> Section:
-    study = analysis.study
-    illusions = summary.loc[study.names("illusion")]
-    expected = ((illusions["p"] < 0.05) & (illusions["mean"] > 0)).sum()
-    finding = (
-        f"{expected} of {plural(len(illusions), 'illusion')} go the expected way at p < 0.05, "
-        "uncorrected."
-    )
-    if illusions["icc"].notna().any():
-        finding += f" The median ICC is {illusions['icc'].median():.2f}."
-    findings.append(finding)
-
-    shown = rounded(summary[["mean", "sd", "t", "p", "icc"]])
-    shown["Mean"] = [with_interval(*row) for row in summary[["mean", "low", "high"]].to_numpy()]
-    paper = published.magnitudes(study.settings.published)
-    if paper is not None:
-        names = {"mean": "Published mean", "sd": "Published SD", "icc": "Published ICC"}
-        shown = shown.join(rounded(paper.reindex(summary.index)[list(names)], names))
-    roles = pd.Series({name: entry.role for name, entry in study.entries.items()}).replace(
-        "illusion", ""
-    )
-    shown["Note"] = roles.mask(summary["reversed"], "reversed")
-    labels = [study.label(name) for name in table]
-    draw = partial(
-        plots.magnitudes,
-        table,
-        summary.loc[table.columns],
-        None if paper is None else paper["mean"],
-        labels,
-    )
-    caption = (
-        "Magnitudes with 95% intervals, t-tests against zero, and ICC(2,k) over rotations (n = "
-        f"{len(table)})."
-    )
-    plot = Plot(
-        "magnitudes", "Each person's magnitudes. A positive one goes the expected way.", draw
-    )
-    return Section("Magnitudes", [plot, Table("summary", summary, caption, shown)])
-
-
-def _choices(analysis: Analysis, choices: Choices, findings: list[str]) -> Section:
-    table, bias = choices.proportions, choices.side_bias
-    findings.append(
-        f"The expected answer is above chance for {(table['low'] > 0.5).sum()} of {len(table)} "
-        "figures and pairs, by its 95% interval."
-    )
-    findings.append(
-        f"Side bias: the share of 'left' is {with_interval(*bias[['proportion', 'low', 'high']])}, "
-        f"sign test {p_phrase(bias['sign_p'])}."
-    )
-    paper = published.proportions(analysis.study.settings.published)
-    if paper is not None:
-        table = table.assign(published=paper)
-    caption = (
-        "The share of expected answers ('same' counts half), with t and sign tests against chance "
-        "over observers."
-    )
-    plot = Plot(
-        "proportions",
-        "As in Murray's Figure 4: single figures above the dashed line, pairs below.",
-        partial(plots.proportions, table, paper, len(analysis.study.names())),
-    )
-    return Section("Choices", [plot, Table("proportions", table, caption)])
-
-
-def _viewing(analysis: Analysis) -> Section | None:
-    conditions, table = analysis.viewing, analysis.magnitudes
-    if conditions is None or table is None or conditions.empty:
-        return None
-    effects = viewing_effects(table, conditions)
-    groups = pd.Series(analysis.study.groups, dtype=object)
-    means = {str(group): table[names.index].mean(axis=1) for group, names in groups.groupby(groups)}
-    draw = partial(
-        plots.viewing,
-        conditions.rename(columns=CONDITIONS),
-        means or {"all illusions": table.mean(axis=1)},
-    )
-    cells = rounded(effects)
-    cells = (
-        (cells["ρ"] + " (" + cells["p"] + ")")
-        .to_frame("cell")
-        .assign(condition=effects["condition"].map(CONDITIONS))
-    )
-    shown = (
-        cells.pivot(columns="condition", values="cell")
-        .loc[table.columns]
-        .rename_axis(index="illusion", columns=None)
-    )
-    counts = ", ".join(
-        f"{CONDITIONS[name].lower()} for {count} people"
-        for name, count in conditions.count().items()
-    )
-    caption = "Spearman's ρ between each magnitude and the viewing conditions, with uncorrected p."
-    plot = Plot("viewing", "Each person's mean magnitude against their viewing conditions.", draw)
-    return Section(
-        "Screens", [f"Known: {counts}.", plot, Table("viewing", effects, caption, shown)], True
-    )

@@ -1,50 +1,30 @@
-"""A methods paragraph, written from the recorded settings and counts."""
+"""A methods section, which says only what the data and the settings record."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from lightness import published
-from lightness.report.document import plural
+import pandas as pd
+
+from lightness.report.document import plural, series
+from lightness.report.magnitude_sections import UNITS
 from lightness.report.output import versions
+from lightness.report.references import references as references
+from lightness.report.sample import Sample
 from lightness.scoring.scores import Scores
 
 if TYPE_CHECKING:
-    from lightness.commands.analyze.steps import Analysis
+    from lightness.commands.analyze.result import Analysis
 
-
-_REFERENCES = {
-    "Kobayashi": published.KOBAYASHI_SHAPIRO,
-    "Murray": published.MURRAY,
-    "Blakeslee": "Blakeslee, B., & McCourt, M. E. (1999). Vision Research, 39, 4361–4377.",
-    "Robinson": "Robinson, A. E., Hammon, P. S., & de Sa, V. R. (2007). Vision Research, 47, "
-    "1631–1644.",
-    "Shapiro & Lu": "Shapiro, A., & Lu, Z.-L. (2011). Psychological Science, 22, 1452–1459.",
-    "McCann": "McCann, J. J. (1999). Proceedings of the IS&T/SID Seventh Color Imaging Conference, "
-    "1–8.",
-    "Shrout": "Shrout, P. E., & Fleiss, J. L. (1979). Psychological Bulletin, 86, 420–428.",
-    "Horn": "Horn, J. L. (1965). Psychometrika, 30, 179–185.",
-    "Schmittwilken": "Schmittwilken, L., Maertens, M., & Vincent, J. (2023). Journal of Open "
-    "Source Software, 8(86), 5321.",
+_RUNNERS = {"lab": "in the lab with PsychoPy (Peirce et al., 2019)", "browser": "in a browser"}
+_GAMMA_SOURCES = {
+    "assumed": "assumed",
+    "measured": "measured with a photometer",
+    "estimated": "estimated by eye",
 }
-_MODELS = {
-    "odog": "ODOG (Blakeslee & McCourt, 1999)",
-    "lodog": "LODOG (Robinson et al., 2007)",
-    "flodog": "FLODOG (Robinson et al., 2007)",
-    "highpass": "the high-pass model (Shapiro & Lu, 2011)",
-    "retinex": "retinex (McCann, 1999)",
-    "mir": "MIR (Murray, 2020) at its energy's minimum, in an extension to any image size",
-    "mir-bp": "MIR (Murray, 2020) by belief propagation",
-}
-_RUNNERS = {
-    "lab": "in the lab with PsychoPy",
-    "browser": "in a browser",
-}
-
-
-def references(methods: str) -> list[str]:
-    return sorted(reference for name, reference in _REFERENCES.items() if name in methods)
+_BRIEF_SESSION_S = 120
 
 
 def software_sentence() -> str:
@@ -54,6 +34,17 @@ def software_sentence() -> str:
         f"The software was lightness {found['lightness']} ({libraries}), with stimupy "
         f"{found['stimupy']} (Schmittwilken et al., 2023)."
     )
+
+
+_MODELS = {
+    "odog": "ODOG (Blakeslee & McCourt, 1999)",
+    "lodog": "LODOG (Robinson et al., 2007)",
+    "flodog": "FLODOG (Robinson et al., 2007)",
+    "highpass": "the high-pass model (Shapiro & Lu, 2011)",
+    "retinex": "retinex (McCann, 1999)",
+    "mir": "MIR (Murray, 2020) at its energy's minimum, in an extension to any image size",
+    "mir-bp": "MIR (Murray, 2020) by belief propagation",
+}
 
 
 def models_sentences(scores: Scores) -> str:
@@ -72,120 +63,204 @@ def models_sentences(scores: Scores) -> str:
     return text
 
 
-def analysis_methods(analysis: Analysis) -> str:
-    sentences = [
-        _sample(analysis),
-        _choices() if analysis.choices else _magnitudes(analysis),
-        _factors(analysis),
-    ]
-    sentences += [models_sentences(analysis.scores) if analysis.scores else "", software_sentence()]
-    return " ".join(filter(None, sentences))
+def analysis_methods(analysis: Analysis, follow_ups: Sequence[str], models: str) -> str:
+    """``follow_ups`` and ``models`` are the sentences about those parts."""
+    sample, facts = Sample(analysis), analysis.facts
+    paragraphs = {
+        "Participants": [sample.participants(), sample.exclusions()],
+        "Stimuli": [_figures(analysis), *([] if facts is None else _display(analysis, facts))],
+        "Procedure": [] if facts is None else _procedure(analysis, facts),
+        "Analysis": [*_measures(analysis), *_factors(analysis), *follow_ups],
+        "Models": [models],
+        "Software": [software_sentence(), f"The random seed was {analysis.options.seed}."],
+    }
+    texts = {title: " ".join(filter(None, sentences)) for title, sentences in paragraphs.items()}
+    return "\n\n".join(f"{title}. {text}" for title, text in texts.items() if text)
 
 
-def _sample(analysis: Analysis) -> str:
-    study, sessions = analysis.study, analysis.data.sessions
-    reasons = Counter(exclusion.reason for exclusion in analysis.exclusions)
-    complete = analysis.people + reasons.pop("outlier", 0) + reasons.pop("filler", 0)
-    who = plural(complete, "simulated observer" if analysis.data.simulated else "participant")
-    if not sessions:
-        return (
-            "The data were magnitudes of "
-            f"{plural(len(study.names('illusion', 'control')), 'figure')} from {who}."
+def _figures(analysis: Analysis) -> str:
+    study = analysis.study
+    entries = study.entries.values()
+    roles = Counter(entry.role for entry in entries)
+    text = f"We analysed {plural(len(entries), 'figure')}"
+    if set(roles) != {"illusion"}:
+        text += f": {series(plural(count, role) for role, count in roles.items())}"
+    sentences = [f"{text}."]
+    if roles["filler"]:
+        sentences.append("A filler's targets really differ, so it serves as a check of attention.")
+    for stimulus, rows in study.conditions.groupby("stimulus", sort=False):
+        variables = rows.drop(columns="stimulus").dropna(axis="columns", how="all")
+        if len(variables.columns):
+            levels = (f"{name} ({_levels(variables[name])})" for name in variables)
+            sentences.append(
+                f"{stimulus} had {plural(len(rows), 'condition')} of {series(levels)}."
+            )
+    if redrawn := sum(entry.redrawn for entry in entries):
+        verb = "was" if redrawn == 1 else "were"
+        sentences.append(f"{plural(redrawn, 'figure')} {verb} redrawn from published descriptions.")
+    if analysis.options.ignore:
+        sentences.append(f"We did not analyse {series(analysis.options.ignore)}.")
+    return " ".join(sentences)
+
+
+def _levels(values: pd.Series) -> str:
+    return ", ".join(f"{v:g}" if isinstance(v, float) else str(v) for v in values.dropna().unique())
+
+
+def _numbers(facts: pd.DataFrame, column: str) -> pd.Series:
+    """Those sessions' values that are known."""
+    return pd.to_numeric(facts.reindex(columns=[column])[column], errors="coerce").dropna()
+
+
+def _spread(values: pd.Series, unit: str = "", digits: int = 3) -> str:
+    """As in "57 cm", or "a median of 57 cm (range 40 to 81)"."""
+    low, middle, high = (f"{float(f'{v:.{digits}g}'):g}" for v in values.quantile([0, 0.5, 1]))
+    if low == high:
+        return f"{middle}{unit}"
+    return f"a median of {middle}{unit} (range {low} to {high})"
+
+
+def _in_sessions(known: pd.Series | pd.DataFrame, facts: pd.DataFrame) -> str:
+    return "" if len(known) == len(facts) else f" in {len(known)} of {len(facts)} sessions"
+
+
+def _display(analysis: Analysis, facts: pd.DataFrame) -> list[str]:
+    sentences, unknown = [], []
+    distances, heights = _numbers(facts, "distance_cm"), _numbers(facts, "image_height_deg")
+    if len(distances):
+        sentences.append(
+            f"The viewing distance was {_spread(distances, ' cm')}{_in_sessions(distances, facts)}."
         )
-    task = (
-        "an adjustment task after Kobayashi & Shapiro (2025)"
-        if study.task == "adjustment"
-        else "a forced-choice task after Murray (2020)"
-    )
-    used = [session for session in sessions if session.file.used]
+        if (facts.loc[distances.index, "runner"] == "browser").any():
+            sentences.append(
+                "In the browser, the screen's size came from a card held against it, and the "
+                "distance from the blind spot (Li et al., 2020)."
+            )
+    else:
+        unknown.append("the viewing distance")
+    if len(heights):
+        sentences.append(
+            f"The height of the largest figure was {_spread(heights, '°')} of visual angle"
+            f"{_in_sessions(heights, facts)}."
+        )
+    else:
+        unknown.append("the figures' size in degrees")
+        if analysis.ran_as_stated:
+            settings = getattr(analysis.study.settings, analysis.study.task)
+            sentences.append(
+                f"Figures were scaled to at most {settings.image_height:g} of the screen's height."
+            )
+    black, white = _numbers(facts, "black_cd_m2"), _numbers(facts, "white_cd_m2")
+    if len(black) and len(white):
+        sentences.append(
+            f"The display's black was {_spread(black, ' cd/m²')} and its white "
+            f"{_spread(white, ' cd/m²', 4)}{_in_sessions(white, facts)}."
+        )
+    else:
+        unknown.append("the display's luminance in cd/m²")
+    if analysis.ran_as_stated:
+        background = analysis.study.settings.session.background
+        sentences.append(f"The background had {background:g} of white's luminance.")
+    gammas = _gammas(facts)
+    if not gammas:
+        unknown.append("its gamma")
+    missing = [f"The data do not record {series(unknown, 'or')}."] if unknown else []
+    return [*sentences, *gammas, *missing]
+
+
+def _gammas(facts: pd.DataFrame) -> list[str]:
+    sentences = []
+    for source, words in _GAMMA_SOURCES.items():
+        gammas = _numbers(facts[facts["display_source"] == source], "gamma")
+        if len(gammas):
+            sentences.append(
+                f"Luminance was corrected for the display's gamma, which was {words} to be "
+                f"{_spread(gammas)}{_in_sessions(gammas, facts)}."
+            )
+    unused = _numbers(facts[facts["display_source"] != "estimated"], "gamma_estimate")
+    if len(unused):
+        sentences.append(
+            f"Gamma was also estimated by eye, at {_spread(unused)}{_in_sessions(unused, facts)}, "
+            "and that estimate was not applied."
+        )
+    return sentences
+
+
+def _procedure(analysis: Analysis, facts: pd.DataFrame) -> list[str]:
+    study, task = analysis.study, analysis.study.task_definition
     places = [
-        words
+        f"{words}{_in_sessions(sessions, facts)}"
         for runner, words in _RUNNERS.items()
-        if any(s.facts["runner"] == runner for s in used)
+        if len(sessions := facts[facts["runner"] == runner])
     ]
-    if not places:
-        task = task.partition(" after")[0]
-    text = f"{who} completed {task} on {plural(len(study.names()), 'figure')}"
-    text += f", {' or '.join(places)}." if places else "."
-    if redrawn := sum(entry.redrawn for entry in study.settings.stimuli):
-        text += (
-            f" {plural(redrawn, 'figure')} {'was' if redrawn == 1 else 'were'} redrawn from "
-            "published descriptions."
+    sentences = [f"Observers did {task.wording.name}{', ' + series(places) if places else ''}."]
+    if analysis.ran_as_stated:
+        session = study.settings.session
+        sentences.append(task.wording.procedure(getattr(study.settings, study.task)))
+        sentences.append(f"A blank of {session.blank_s:g} s separated the trials.")
+        if session.practice_trials:
+            practice = plural(session.practice_trials, "practice trial")
+            sentences.append(f"A session began with {practice}, which we did not analyse.")
+        if session.break_every:
+            sentences.append(f"A break was offered after every {session.break_every} trials.")
+    sentences.append(f"Each session gave {_spread(facts['n_trials'], ' analysed trials', 7)}.")
+    durations = _numbers(facts, "duration_s").loc[lambda seconds: seconds > 0]
+    if len(durations):
+        brief = durations.median() < _BRIEF_SESSION_S
+        length = _spread(durations, " s") if brief else _spread(durations / 60, " minutes")
+        sentences.append(
+            f"Their response times added up to {length}{_in_sessions(durations, facts)}."
         )
-    gammas = {s.facts["display_source"] for s in used} & {"assumed", "measured", "estimated"}
-    if gammas and not analysis.data.simulated:
-        words = (
-            f"assumed to be {study.settings.display.gamma:g}" if g == "assumed" else g
-            for g in sorted(gammas)
+    return sentences
+
+
+def _measures(analysis: Analysis) -> list[str]:
+    study, summary = analysis.study, analysis.summary
+    if analysis.trials is None:
+        sentences = ["The data were a table with one magnitude for each person and figure."]
+    else:
+        unit = UNITS[study.settings.analysis.unit]
+        sentences = [study.task_definition.wording.measure.format(unit=unit)]
+    if analysis.people < 2:
+        return sentences
+    if analysis.choices:
+        sentences.append(
+            "A mean share was taken to differ from chance if its 95% interval excluded 0.5, "
+            "without correction. The interval was that of Korn & Graubard (1998), with observers "
+            "as clusters."
         )
-        text += f" Display gamma was {' or '.join(words)}."
-    if reasons:
-        rule = {
-            "first": "Each id's first complete session",
-            "last": "Each id's last complete session",
-            "separate": "Every complete session",
-        }
-        text += (
-            f" {rule[analysis.options.repeats]} was used, which left out "
-            f"{plural(reasons.total(), 'other')}."
+    if summary is not None:
+        sentences.append(
+            "Each mean magnitude was tested against zero by a two-sided t-test over observers, "
+            "without correction. Cohen's d was the mean divided by the SD."
         )
-    return text
+        if summary["icc"].notna().any():
+            sentences.append("Reliability was ICC(2,k) over the rotations (Shrout & Fleiss, 1979).")
+    return sentences
 
 
-def _choices() -> str:
-    return (
-        "An answer of 'same' counted half. Each observer's share of expected answers was tested "
-        "against 0.5 by two-sided t and sign tests over observers, without correction."
-    )
-
-
-def _magnitudes(analysis: Analysis) -> str:
-    rules, reasons = (
-        analysis.study.settings.analysis,
-        Counter(e.reason for e in analysis.exclusions),
-    )
-    text = ""
-    if analysis.data.sessions:
-        unit = "linear luminance, with white at 255" if rules.unit == "luminance" else "grey codes"
-        text = (
-            "A magnitude was the mean setting for the target expected to look lighter minus that "
-            f"for the other, in {unit}. "
-        )
-    dropped = []
-    if analysis.options.exclusions and rules.outlier_sd:
-        dropped.append(f"{reasons['outlier']} who lay beyond {rules.outlier_sd:g} SD on any figure")
-    if analysis.options.exclusions and rules.filler_rule and analysis.study.names("filler"):
-        dropped.append(f"{reasons['filler']} whose filler difference was negative")
-    text += (
-        f"We excluded {' and then '.join(dropped)}, leaving {analysis.people}."
-        if dropped
-        else "Nobody was excluded for their answers."
-    )
-    if analysis.summary is not None and analysis.summary["icc"].notna().any():
-        text += " Reliability was ICC(2,k) over the two rotations (Shrout & Fleiss, 1979)."
-    return text
-
-
-def _factors(analysis: Analysis) -> str:
+def _factors(analysis: Analysis) -> list[str]:
     structure, solution = analysis.structure, analysis.solution
     if structure is None:
-        return ""
-    text = (
+        return []
+    suggested = structure.suggested
+    sentences = [
         f"Parallel analysis (Horn, 1965; 95th percentile of {structure.parallel.draws} normal "
-        f"samples) of {len(structure.correlations)} illusions suggested "
-        f"{plural(structure.parallel.factors, 'factor')}."
-    )
+        f"samples) of the Pearson correlations between {len(structure.correlations)} illusions "
+        f"suggested {plural(suggested['parallel'], 'factor')}. The minimum average partial "
+        f"(Velicer, 1976) suggested {suggested['map']}, and very simple structure (Revelle & "
+        f"Rocklin, 1979) {suggested['vss']}."
+    ]
     if solution:
         count = solution.loadings.shape[1]
-        text += (
-            f" We extracted {count} by maximum likelihood"
-            + f", with {solution.rotation} rotation" * (count > 1)
-            + "."
-        )
+        verb = "extracted" if analysis.options.factors is None else "chose to extract"
+        rotation = f", with {solution.rotation} rotation" if count > 1 else ""
+        sentences.append(f"We {verb} {plural(count, 'factor')} by maximum likelihood{rotation}.")
     if structure.bootstrap:
-        text += (
-            f" Intervals are 95% percentile intervals from {analysis.options.bootstrap} bootstrap "
-            f"samples of people ({structure.bootstrap.failed} failed to converge), each rotated "
-            "anew and matched to the sample's factors."
+        sentences.append(
+            "The loadings' intervals were 95% percentile intervals from "
+            f"{analysis.options.bootstrap} bootstrap samples of people "
+            f"({structure.bootstrap.failed} failed to converge), each "
+            "fitted anew and matched to the sample's factors."
         )
-    return f"{text} The random seed was {analysis.options.seed}."
+    return sentences

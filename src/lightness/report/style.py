@@ -135,7 +135,7 @@ def shortened(name: str) -> str:
 @lru_cache(maxsize=1024)
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """In inches, of its longest line."""
-    font = FontProperties(families_for(text), size=size)
+    font = FontProperties(family=families_for(text), size=size)
     with _styled():
         sizes = [
             text_to_path.get_text_width_height_descent(line, font, ismath=False)
