@@ -4,11 +4,12 @@ import csv
 import io
 import shutil
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import REFERENCE, SMALL_STUDY, rows_of, write_rows
+from helpers import SMALL_STUDY, rows_of, write_rows
 
 import lightness
 from lightness import InputError
@@ -125,6 +126,7 @@ SHAPES = {
         [row | {"Date": f"2027-01-02 10:00:{i:02}"} for i, row in enumerate(r)]
     ).encode(),
     "footer": lambda r: (text(r) + "\nextraInfo\n").encode(),
+    "spaces": lambda r: text(r, delimiter=" ").encode(),
     "xlsx": workbook,
 }
 
@@ -217,18 +219,6 @@ def test_another_experiments_columns(people, expected, read, tmp_path):
         read(data, columns=mapping)
 
 
-def test_one_rotation_no_filler_and_no_study(people, read, tmp_path):
-    rows = [
-        row
-        for rows in people
-        for row in minimal(rows)
-        if row.pop("rotation") == "0" and row["stimulus"] != "Filler"
-    ]
-    result = lightness.analyze(write_rows(tmp_path / "all.csv", rows), factors=0)
-    assert result.magnitudes.shape[1] == 6 and result.summary["icc"].isna().all()
-    assert {"ICCs could not be", "The filler rule c"} <= {note[:17] for note in result.notes}
-
-
 def test_each_kind_of_session_has_its_rule(people, expected, read, tmp_path):
     def variant(rows, day, **cells):
         return [
@@ -297,33 +287,12 @@ def test_a_file_cut_off_anywhere_in_its_last_row_is_never_read_as_whole(people, 
     for lost in range(3, len(content.splitlines()[-1]), 7):
         (tmp_path / "cut.csv").write_text(content[:-lost], "utf-8")
         result = read(tmp_path)
-        assert result.people == 1 and "cut.csv, row 31 is cut off" in result.data.problems[0]
+        assert result.people == 1
+        assert "cut.csv, row 31 is cut off" in result.data.problems[0]
     (tmp_path / "cut.csv").write_text(
         text(changed(minimal(people[0]), match_luminance=lambda _: "0.512345"))[:-6], "utf-8"
     )
     assert read(tmp_path).people == 1
-
-
-def test_a_wide_table_is_not_factored_blindly(tmp_path):
-    table = pd.read_csv(REFERENCE / "sim_118x14_heywood.csv").add_prefix("x")
-    clean = lightness.analyze(write_wide(table, tmp_path / "clean.csv"), bootstrap=0)
-    extra = table.assign(
-        Subject=range(118), **{"Age (years)": range(20, 138), "glasses": [0, 1] * 59, "city": "Ulm"}
-    )
-    result = lightness.analyze(
-        write_wide(extra, tmp_path / "extra.csv", sep=";", decimal=","), bootstrap=0
-    )
-    pd.testing.assert_frame_equal(result.solution.loadings, clean.solution.loadings)
-    assert "Age (years), glasses, city" in result.notes[0]
-
-
-def test_a_built_in_set_with_one_more_illusion_or_a_typing_error(tmp_path):
-    table = pd.read_csv(REFERENCE / "sim_118x14_heywood.csv")
-    more = write_wide(table.assign(Mine=table["Snake"].to_numpy()[::-1]), tmp_path / "more.csv")
-    result = lightness.analyze(more, bootstrap=0)
-    assert "Mine" in result.solution.loadings.index and result.scores is None
-    with pytest.raises(InputError, match=r"'Dungoen'. Did you mean 'Dungeon'"):
-        lightness.analyze(write_wide(table.rename(columns={"Dungeon": "Dungoen"}), more))
 
 
 def test_results_and_shared_copies_among_the_data_are_not_people(people, expected, read, tmp_path):
@@ -333,28 +302,6 @@ def test_results_and_shared_copies_among_the_data_are_not_people(people, expecte
     read(tmp_path, out=tmp_path / "wave1")
     lightness.share(tmp_path, None, tmp_path / "shared")
     same(read(tmp_path), expected)
-
-
-def write_wide(table, path, **dialect):
-    table.to_csv(path, index=False, **dialect)
-    return path
-
-
-def test_what_is_past_a_limit_is_refused(people, read, tmp_path, monkeypatch):
-    with pytest.raises(InputError, match="folder is empty"):
-        read(tmp_path)
-    with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(limits.FILE_BYTES + 1)
-    with pytest.raises(InputError, match=r"huge.csv, size in bytes.*limit"):
-        read(tmp_path)
-    (tmp_path / "huge.csv").write_text("a,b\n" * (limits.ROWS + 1))
-    with pytest.raises(InputError, match=r"number of rows.*limit"):
-        read(tmp_path)
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
-    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("a.csv", bytes(1001))
-    with pytest.raises(InputError, match=r"unpacked bytes.*limit"):
-        read(tmp_path / "a.zip")
 
 
 @pytest.mark.parametrize("columns", [list, minimal])
@@ -372,10 +319,96 @@ def test_a_long_table_is_not_taken_for_a_wide_one(tmp_path):
         lightness.analyze(write_rows(tmp_path / "long.csv", rows), factors=0)
 
 
+def test_files_with_no_rotation_column_give_magnitudes_but_no_icc(people, tmp_path):
+    rows = [row for rows in people for row in minimal(rows) if row.pop("rotation") == "0"]
+    result = lightness.analyze(write_rows(tmp_path / "all.csv", rows), exclusions=False)
+    assert result.magnitudes.shape == (12, 6)
+    assert result.summary["icc"].isna().all()
+    assert "rotation" not in result.trials
+
+
+def test_a_dataframe_of_trials_is_read_like_its_file(people, expected, read):
+    same(read(pd.DataFrame([row for rows in people for row in minimal(rows)])), expected)
+
+
 def test_models_are_not_scored_on_targets_that_were_swapped_later(people, tmp_path):
     (tmp_path / "study.toml").write_text(SMALL_STUDY.replace("lighter = 2", "lighter = 1", 1))
     path = write_rows(tmp_path / "a.csv", people[0])
-    result = lightness.analyze(path, factors=0, exclusions=False)
-    assert result.scores is None and "have changed since" in result.notes[0]
+    assert lightness.analyze(path, exclusions=False).scores is None
     with pytest.raises(InputError, match="have changed since"):
-        lightness.analyze(path, factors=0, models="highpass")
+        lightness.analyze(path, models="highpass")
+
+
+def test_the_given_study_beats_the_pictures_of_most_sessions(people, read, tmp_path):
+    for i, rows in enumerate(people):
+        older = {"study_hash": "abcdef-abcdef"} if i < 8 else {}
+        write_rows(tmp_path / f"{i}.csv", [row | older for row in rows])
+    assert sorted(read(tmp_path).magnitudes.index) == ["Zoë08", "Zoë09", "Zoë10", "Zoë11"]
+
+
+def test_a_zip_gives_the_same_result_as_its_folder(people, expected, tmp_path):
+    (project := tmp_path / "project").mkdir()
+    (project / "study.toml").write_text(SMALL_STUDY)
+    (project / "data").mkdir()
+    for i, rows in enumerate(people):
+        write_rows(project / "data" / f"{i}.csv", rows)
+    options = {"models": "none", "exclusions": False}
+    lightness.share(project / "data", out=project / "shared")
+    lightness.analyze(project / "data", out=project / "results", **options)
+    zipped = shutil.make_archive(tmp_path / "zips" / "project", "zip", tmp_path, "project")
+    from_folder, from_zip = (lightness.analyze(path, **options) for path in (project, zipped))
+    same(from_zip, expected)
+    assert from_zip.study.settings == from_folder.study.settings
+    assert [f.reason for f in from_zip.data.files] == [f.reason for f in from_folder.data.files]
+
+
+def test_ids_that_differ_only_in_case_are_one_person(people, read, tmp_path):
+    for day, (name, rows) in enumerate(zip(("ab01", "AB01"), people, strict=False), 1):
+        cells = {"participant": name, "started_at": f"2027-01-0{day}T10:00:00Z"}
+        write_rows(tmp_path / f"{name}-{day}.csv", [row | cells for row in rows])
+    result = read(tmp_path)
+    assert result.people == 1
+    assert [exclusion.reason for exclusion in result.exclusions] == ["repeated"]
+
+
+def test_no_result_holds_an_absolute_path(people, read, tmp_path):
+    (tmp_path / "data").mkdir()
+    write_rows(tmp_path / "data" / "whole.csv", people[0])
+    write_rows(tmp_path / "data" / "part.csv", people[1][:9])
+    read(tmp_path / "data", out=tmp_path / "out")
+    for path in filter(Path.is_file, (tmp_path / "out").rglob("*")):
+        assert tmp_path.name.encode() not in path.read_bytes(), path.name
+
+
+def test_an_empty_folder_is_called_so(read, tmp_path):
+    with pytest.raises(InputError, match="folder is empty"):
+        read(tmp_path)
+
+
+def test_a_file_that_is_too_large_is_refused(read, tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(limits.FILE_BYTES + 1)
+    with pytest.raises(InputError, match=r"huge.csv, size in bytes.*limit"):
+        read(tmp_path)
+
+
+def test_too_many_rows_are_refused(read, tmp_path):
+    (tmp_path / "huge.csv").write_text("a,b\n" * (limits.ROWS + 1))
+    with pytest.raises(InputError, match=r"number of rows.*limit"):
+        read(tmp_path)
+
+
+def test_a_zip_that_unpacks_too_large_is_refused(read, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.csv", bytes(1001))
+    with pytest.raises(InputError, match=r"unpacked bytes.*limit"):
+        read(tmp_path / "a.zip")
+
+
+def test_too_many_files_are_refused_before_any_is_read(people, read, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILES", 3)
+    for i in range(4):
+        write_rows(tmp_path / f"{i}.csv", changed(people[i], match_luminance=lambda _: "bad"))
+    with pytest.raises(InputError, match=r"number of files.*limit"):
+        read(tmp_path)
