@@ -12,13 +12,13 @@ from lightness.experiments.display import display_for
 from lightness.experiments.lab.window import Window
 from lightness.experiments.layout import Layout
 from lightness.experiments.machine import State
-from lightness.experiments.scene import scene
-from lightness.experiments.schedule import schedule
+from lightness.experiments.scene import coming
+from lightness.experiments.schedule import schedule_of
 from lightness.study import load_study
 
 
 def psychopy_frames(environment, study, seed, indices, folder):
-    """The first frame of each of these trials."""
+    """The first frame of each of these trials. A staircase stays at its start."""
     command = [sys.executable, __file__, str(study), str(seed), str(folder), *map(str, indices)]
     subprocess.run(command, env=environment, check=True, capture_output=True)
     for index in indices:
@@ -34,11 +34,11 @@ def without_text(frame):
 if __name__ == "__main__":
     source, seed, folder, *indices = sys.argv[1:]
     study = load_study(source)
-    layout, plan = Layout(study, display_for(study)), schedule(study, int(seed))
-    with Window(layout.background) as window:
+    layout = Layout(study, display_for(study))
+    trials = schedule_of(layout.design, int(seed))
+    with Window(layout.background, images=layout.images) as window:
         for index in map(int, indices):
-            state = State("trial", index, dot=True, level=plan.trials[index].start)
             window.events()
-            window.show(scene(layout, plan, state, window.width, window.height), layout.images)
+            window.show(coming(trials, State("blank", index), window.width, window.height))
             screenshot = ImageGrab.grab(xdisplay=os.environ["DISPLAY"])
             screenshot.save(Path(folder) / f"{index}.png", compress_level=1)

@@ -1,236 +1,292 @@
-"""Schedules, displays, and a lab session without its window."""
+"""A lab session without its window: its file, its pauses, resuming it, and further visits."""
 
 import os
+import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pytest
-from helpers import ROOT, SMALL_STUDY, need, rows_of
-from hypothesis import given
-from hypothesis import strategies as st
+from helpers import ROOT, need, rows_of
+from playing import PROFILE, make_study, play, sit, to_trial
 
 import lightness
 from lightness import Display, InputError, load_study
 from lightness.experiments.display import display_for
-from lightness.experiments.lab.session import LabSession
-from lightness.experiments.layout import Layout
 from lightness.experiments.machine import Event
-from lightness.study import BUILTIN_STUDIES
+from lightness.experiments.scene import scene
+from lightness.study import texts
+from lightness.tasks.view import RED
 
-STUDIES = {name: load_study(name) for name in BUILTIN_STUDIES}
-CODES = np.array([0, 32, 64, 128, 192, 255])
-
-
-def play(session, trials):
-    goal = len(session.file.rows) + trials
-    for time_ms in range(0, 10**6, 1000):
-        for kind in ("yes", "tick", "space"):
-            if len(session.file.rows) < goal:
-                session.handle(Event(kind, time_ms))
-    return session
-
-
-@given(st.sampled_from(BUILTIN_STUDIES), st.integers(0, 2**32 - 1))
-def test_every_schedule_is_complete_and_balanced_with_twins_apart(name, seed):
-    study, plan = STUDIES[name], lightness.schedule(STUDIES[name], seed)
-    assert plan == lightness.schedule(study, seed)
-    trials = [trial for trial in plan.trials if not trial.practice]
-    if study.task == "adjustment":
-        cells = Counter((t.stimulus, t.rotation, t.target) for t in trials)
-        assert len(cells) == len(trials) == 4 * len(study.names())
-        assert all(0.575 < plan.design.levels[t.start] ** (1 / 2.2) < 0.855 for t in trials)
-        return
-    assert [t.kind for t in trials] == sorted((t.kind for t in trials), reverse=True)
-    for figures in {(t.stimulus, t.comparison) for t in trials}:
-        (i, first), (j, second) = (
-            (i, t) for i, t in enumerate(trials) if (t.stimulus, t.comparison) == figures
-        )
-        assert j - i > 2 and {first.expected_side, second.expected_side} == {"left", "right"}
-        assert (
-            first.expected_side == "right"
-        ) == first.mirrored  # his expected target is on the left
+ODD_IDS = [
+    "../x",
+    "007",
+    "7",
+    "Zoë",
+    "a/b",
+    "a_b",
+    "C:\\x",
+    "=1+1",
+    "'=x",
+    "-3",
+    'a,"b',
+    "NA",
+    "李",
+]
 
 
-def test_shuffling_is_uniform(small_study):
-    from scipy.stats import chisquare
-
-    firsts = Counter(
-        tuple(lightness.schedule(small_study, seed).trials[2].columns.values())
-        for seed in range(2800)
-    )
-    assert len(firsts) == 28 and chisquare(list(firsts.values())).pvalue > 0.001
+@pytest.fixture
+def study(tmp_path):
+    """Ten trials of adjustment."""
+    return make_study(tmp_path)
 
 
-def test_the_patch_has_the_papers_range_and_equal_steps():
-    levels = np.array(lightness.schedule("kobayashi-shapiro-1", 0).design.levels)
-    assert levels[[0, -1]] ** (1 / 2.2) == pytest.approx([0.39, 0.94], abs=1e-5)
-    assert np.diff(levels[1:-1]) == pytest.approx(0.01)
+@pytest.fixture
+def data(tmp_path):
+    return tmp_path / "data"
 
 
-def readings(folder, luminance):
-    path = folder / "readings.csv"
-    lines = (
-        f"{code};{value:.4f}".replace(".", ",")
-        for code, value in zip(CODES, luminance, strict=True)
-    )
-    path.write_text(
-        "LS-110, room 2\nGray code;Luminance (cd/m²)\n" + "\n".join(lines) + "\n", "cp1252"
-    )
-    return path
+@pytest.fixture
+def odd_sessions(study, data):
+    return [play(sit(study, data, name)).file.path for name in ODD_IDS]
 
 
-def test_calibration_recovers_a_screen_and_serves_patch_and_target_alike(tmp_path, small_study):
-    def screen(codes):
-        return 0.5 + 99.5 * (np.asarray(codes) / 255) ** 2.6
-
-    display = lightness.calibrate(
-        tmp_path, readings(tmp_path, screen(CODES)), height_cm=30, distance_cm=57
-    )
-    assert display.gamma == pytest.approx(2.6, abs=1e-3) and display == display_for(
-        small_study, tmp_path / "display.toml"
-    )
-    wanted = np.linspace(0.01, 1, 50)
-    assert abs(screen(display.codes(wanted)) / 100 - wanted).max() < 0.006
-    layout = Layout(small_study, display)
-    level = lightness.schedule(small_study, 0).design.levels.index(0.5)
-    assert (
-        set(layout.images["Sbc"][small_study.stimulus("Sbc").lighter])
-        == {layout.level_codes[level]}
-        == {195}
-    )
-    assert Layout(STUDIES["murray-2"], display).facts()["image_height_deg"] == "8.00"
-
-    row = rows_of(play(LabSession(layout, "a", tmp_path / "data"), 1).file.path)[0]
-    assert (
-        row["display_source"] == "measured"
-        and (tmp_path / "data" / f"display-{row['display']}.toml").exists()
-    )
-    with pytest.raises(InputError, match="exists"):
-        lightness.calibrate(tmp_path, tmp_path / "readings.csv")
+def test_any_id_gets_its_own_file_in_the_folder(odd_sessions, data):
+    assert {path.parent for path in odd_sessions} == {data}
+    assert len({path.name.lower() for path in odd_sessions}) == len(ODD_IDS)
 
 
-@pytest.mark.parametrize("luminance", [[1, 3, 9, 8, 60, 100], [1, 3, 9, 30, 100, 100]])
-def test_readings_must_rise(tmp_path, luminance):
-    with pytest.raises(InputError, match="must rise"):
-        lightness.calibrate(tmp_path, readings(tmp_path, luminance))
+def test_no_id_is_stored_as_a_formula(odd_sessions):
+    stored = [row["participant"] for path in odd_sessions for row in rows_of(path)]
+    assert not [name for name in stored if name.startswith(tuple("=+-@"))]
 
 
-def test_a_study_that_the_display_cannot_show_is_refused(tmp_path):
-    washed_out = Display(source="measured", grey_codes=(0, 255), luminance_cd_m2=(10, 100))
-    for display, cause in (
-        (washed_out, "Out of range: simcon_articulated"),
-        (Display(height_cm=20, distance_cm=300), "higher than"),
-    ):
-        with pytest.raises(InputError, match=cause):
-            LabSession(Layout(STUDIES["murray-1"], display), "a", tmp_path)
-    layout = Layout(STUDIES["kobayashi-shapiro-1"], Display())
-    layout.check_screen(1100, 1000)
-    with pytest.raises(InputError, match="too narrow"):
-        layout.check_screen(1099, 1000)
+def test_ids_come_back_as_typed(odd_sessions, study, data):
+    result = lightness.analyze(data, study, factors=0, exclusions=False, models="none")
+    assert sorted(result.magnitudes.index) == sorted(ODD_IDS)
 
 
-def test_ids_are_stored_as_typed_and_stay_in_the_folder(tmp_path, small_study):
-    ids = [
-        "../x",
-        "007",
-        "7",
-        "Zoë",
-        "zoë",
-        "a/b",
-        "a_b",
-        "C:\\x",
-        "=1+1",
-        "'=x",
-        "-3",
-        'a,"b',
-        "NA",
-        "李",
-    ]
-    for name in ids:
-        play(LabSession(Layout(small_study, Display()), name, tmp_path / "data"), 30)
-    assert {path.parent for path in tmp_path.rglob("*.csv")} == {tmp_path / "data"}
-    assert len({path.name.lower() for path in tmp_path.rglob("*.csv")}) == len(ids)
-    out = tmp_path / "out"
-    lightness.analyze(
-        tmp_path / "data", small_study, out, factors=0, exclusions=False, models="none"
-    )
-    assert not any(
-        row["participant"].startswith(tuple("=+-@"))
-        for path in tmp_path.rglob("*.csv")
-        if "participant" in path.read_text("utf-8")[:11]
-        for row in rows_of(path)
-    )
-    assert sorted(
-        lightness.analyze(out / "magnitudes.csv", factors=0, exclusions=False).magnitudes.index
-    ) == sorted(ids)
+@pytest.mark.parametrize(("first", "second"), [("AB01", "ab01"), ("Zoë", "ZOË"), ("ë", "e\u0308")])
+def test_an_id_that_differs_only_in_case_is_refused(study, data, first, second):
+    play(sit(study, data, first), 1)
+    with pytest.raises(InputError, match=f"For the same person, use '{first}'"):
+        sit(study, data, second)
 
 
-def test_resuming(tmp_path):
-    (path := tmp_path / "study.toml").write_text(SMALL_STUDY)
+def test_rows_record_the_display(study, data):
+    (row,) = play(sit(study, data, display=PROFILE), 1).file.rows
+    assert (row["black_cd_m2"], row["white_cd_m2"]) == ("0.3", "160")
+    assert display_for(study, data / f"display-{row['display']}.toml") == PROFILE
 
-    def sit(display=None):
-        return LabSession(Layout(load_study(path), display or Display()), "a", tmp_path / "data")
 
-    first = play(sit(), 5)
-    with first.file.path.open("ab") as file:
-        file.write(b"a,half a ro")
-    second, rival = sit(), sit()
-    assert second.plan.trials == first.plan.trials and second.state.index == 5
-    play(second, 1)
-    assert (
-        len({row["session"] for row in rows_of(first.file.path)}) == 1
-        and len(rows_of(first.file.path)) == 6
-    )
-    with pytest.raises(InputError, match="running twice"):
-        play(rival, 1)
-    with pytest.raises(InputError, match="display profile"):
-        sit(Display(gamma=2.0))
-    path.write_text(SMALL_STUDY.replace("0.05", "0.5"))
-    with pytest.raises(InputError, match="study has changed"):
-        sit()
-    path.write_text(SMALL_STUDY)
-    finished = play(sit(), 24).file.path.read_bytes()
-    with pytest.raises(InputError, match="finished session"):
-        sit()
-    assert first.file.path.read_bytes() == finished
+def test_git_ignores_trial_files_but_not_their_neighbours(study, data):
+    need("git")
+    play(sit(study, data, "Zoë"), 1)
+    (data / "conditions.csv").write_text("a,b")
+    subprocess.run(["git", "init", "-q"], cwd=data, check=True)
+    seen = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], cwd=data)
+    assert seen.split() == [b".gitignore", b"conditions.csv"]
+
+
+def test_a_gitignore_in_another_encoding_is_kept(study, data):
+    data.mkdir()
+    (data / ".gitignore").write_bytes(own := "# Größe\n".encode("cp1252"))
+    sit(study, data)
+    assert (data / ".gitignore").read_bytes().startswith(own)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on file size")
-def test_a_full_disk_or_read_only_folder_stops_the_session(tmp_path, small_study):
+def test_a_full_disk_stops_the_session_and_leaves_whole_rows(study, data):
     script = f"""
-import resource, test_sessions as t
-layout = t.Layout(t.load_study({str(small_study.path)!r}), t.Display())
-session = t.LabSession(layout, "a", t.Path({str(tmp_path)!r}))
-resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-t.play(session, 30)
+import pathlib, resource, playing
+session = playing.sit(playing.load_study({str(study.path)!r}), pathlib.Path({str(data)!r}))
+resource.setrlimit(resource.RLIMIT_FSIZE, (1500, 1500))
+playing.play(session)
 """
-    result = subprocess.run(
-        [sys.executable, "-c", script],
-        cwd=ROOT / "tests",
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    (path,) = tmp_path.glob("*.csv")
-    assert (
-        f"The {len(rows_of(path))} earlier trials are safe" in result.stderr
-        and path.read_bytes().endswith(b",0\n")
-    )
+    command = [sys.executable, "-c", script]
+    result = subprocess.run(command, cwd=ROOT / "tests", capture_output=True, text=True)
+    (path,) = data.glob("*.csv")
+    assert f"The {len(rows_of(path))} earlier trials are safe" in result.stderr
+    assert path.read_bytes().endswith(b",0\n")
 
-    (locked := tmp_path / "locked").mkdir(0o555)
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's permissions")
+def test_a_read_only_folder_is_refused_before_consent(study, data):
+    data.mkdir(0o555)
     with pytest.raises(InputError, match="cannot be saved"):  # root may write anywhere but in /proc
-        LabSession(
-            Layout(small_study, Display()), "a", Path("/proc") if os.geteuid() == 0 else locked
-        )
+        sit(study, Path("/proc") if os.geteuid() == 0 else data)
 
 
-def test_git_ignores_trial_files_but_not_their_neighbours(tmp_path, small_study):
-    need("git")
-    (tmp_path / "conditions.csv").write_text("a,b")
-    play(LabSession(Layout(small_study, Display()), "Zoë", tmp_path), 1)
-    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
-    seen = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], cwd=tmp_path)
-    assert seen.split() == [b".gitignore", b"conditions.csv"]
+# Pauses
+
+PAUSES = {
+    "the question whether to stop": [("escape", 2000), ("no", 32_000)],
+    "a covered screen": [("pause", 2000), ("space", 3000), ("pause", 4000), ("resume", 32_000)],
+    "both": [("pause", 2000), ("escape", 2100), ("no", 9000), ("resume", 32_000)],
+}
+
+
+def paused_after_two_seconds(study, data, events):
+    session = to_trial(sit(study, data))
+    for event in [("tick", 1500), *events, ("tick", 32_010)]:
+        session.handle(Event(*event))
+    return session
+
+
+def shows_dot(session):
+    fills = scene(session.schedule, session.state, 1600, 900).fills
+    return any(fill.colour == RED for fill in fills)
+
+
+@pytest.mark.parametrize("events", PAUSES.values(), ids=PAUSES)
+def test_the_response_time_leaves_out_a_pause(study, data, events):
+    session = paused_after_two_seconds(study, data, events)
+    session.handle(Event("space", 33_000))
+    assert [row["response_time_s"] for row in session.file.rows] == ["3.000"]
+
+
+@pytest.mark.parametrize("events", PAUSES.values(), ids=PAUSES)
+def test_the_dot_returns_for_a_second_after_a_pause(study, data, events):
+    session = paused_after_two_seconds(study, data, events)
+    assert shows_dot(session)
+    session.handle(Event("tick", 33_000))
+    assert not shows_dot(session)
+
+
+# Resuming
+
+
+def test_a_session_resumes_with_its_order_and_its_id(study, data):
+    first = play(sit(study, data), 5)
+    second = play(sit(study, data))
+    rows = rows_of(first.file.path)
+    assert second.schedule.trials == first.schedule.trials
+    assert [row["trial"] for row in rows] == [str(number) for number in range(1, 11)]
+    assert len({row["session"] for row in rows}) == 1
+
+
+def test_half_a_row_is_set_aside(study, data):
+    path = play(sit(study, data), 5).file.path
+    with path.open("ab") as file:
+        file.write(b"a,half a ro")
+    play(sit(study, data), 1)
+    assert len(rows_of(path)) == 6
+    assert path.with_suffix(".torn").read_bytes() == b"a,half a ro\n"
+
+
+def test_a_session_cannot_run_twice_at_once(study, data):
+    one, other = sit(study, data), sit(study, data)
+    play(one, 1)
+    with pytest.raises(InputError, match="running twice"):
+        play(other, 1)
+
+
+def test_resuming_needs_the_same_profile(study, data):
+    play(sit(study, data), 1)
+    with pytest.raises(InputError, match="display profile"):
+        sit(study, data, display=Display(gamma=2.0))
+
+
+def test_resuming_needs_the_same_study(study, data, tmp_path):
+    play(sit(study, data), 1)
+    with pytest.raises(InputError, match="study has changed"):
+        sit(make_study(tmp_path, step=0.02), data)
+
+
+def test_a_finished_session_is_never_overwritten(study, data):
+    path = play(sit(study, data)).file.path
+    finished = path.read_bytes()
+    with pytest.raises(InputError, match="finished session"):
+        sit(study, data)
+    assert path.read_bytes() == finished
+
+
+# Visits
+
+
+def test_the_same_id_starts_each_visit_until_the_last(data, tmp_path):
+    study = make_study(tmp_path, session={"count": 3})
+    visits = [rows_of(play(sit(study, data, seed=5)).file.path) for _ in range(3)]
+    assert [{row["visit"] for row in rows} for rows in visits] == [{"1"}, {"2"}, {"3"}]
+    assert len({rows[0]["session"] for rows in visits}) == 3
+    assert len({rows[0]["seed"] for rows in visits}) == 3
+    with pytest.raises(InputError, match="the last of 3 visits"):
+        sit(study, data)
+
+
+def test_an_unfinished_visit_comes_before_the_next(data, tmp_path):
+    study = make_study(tmp_path, session={"count": 3})
+    play(sit(study, data))
+    play(sit(study, data), 4)
+    session = sit(study, data)
+    assert (session.visit, session.state.index) == (2, 4)
+
+
+def test_more_visits_can_be_added_during_a_study(study, data, tmp_path):
+    first = play(sit(study, data))
+    second = sit(make_study(tmp_path, session={"count": 2}), data)
+    assert (second.visit, second.facts["study_hash"]) == (2, first.facts["study_hash"])
+
+
+# Format version 1
+
+
+@pytest.fixture
+def version1(tmp_path):
+    return shutil.copytree(ROOT / "tests" / "version1", tmp_path / "version1")
+
+
+def sit_version1(version1, name, participant):
+    study = load_study(name if name == "murray-2" else version1 / name)
+    display = display_for(study, version1 / "display.toml" if name == "adjustment" else None)
+    return sit(study, version1 / name / "data", participant, display)
+
+
+@pytest.mark.parametrize(
+    ("name", "participant"),
+    [("adjustment", "script-5"), ("murray-2", "script-2"), ("unsigned", "script-1")],
+)
+def test_a_version_1_session_goes_on_in_its_own_format(version1, name, participant):
+    session = sit_version1(version1, name, participant)
+    before = session.file.path.read_bytes()
+    rows = rows_of(play(session).file.path)
+    assert session.file.path.read_bytes().startswith(before)
+    for column in ("session", "study_hash", "format_version", "image_height_deg", "n_trials"):
+        assert len({row[column] for row in rows}) == 1
+    for trial, row in zip(session.schedule.trials, rows, strict=True):
+        shared = trial.columns.keys() & row.keys()
+        assert {key: row[key] for key in shared} == {key: trial.columns[key] for key in shared}
+
+
+def test_a_resumed_session_keeps_the_target_names_with_which_it_began(version1):
+    resumed = sit_version1(version1, "unsigned", "script-1").layout.study.stimulus("Rings")
+    today = load_study(version1 / "unsigned").stimulus("Rings")
+    assert (resumed.lighter == today.darker).all()
+
+
+def test_a_resumed_version_1_session_is_analysed_with_the_others(version1):
+    play(sit_version1(version1, "adjustment", "script-5"))
+    play(sit_version1(version1, "adjustment", "new"))
+    folder = version1 / "adjustment"
+    result = lightness.analyze(folder / "data", folder, factors=0, exclusions=False, models="none")
+    assert len(result.magnitudes) == 6
+
+
+def test_a_finished_version_1_session_is_the_first_visit(version1):
+    path = version1 / "adjustment" / "study.toml"
+    path.write_text(path.read_text().replace("[session]", "[session]\ncount = 2"))
+    assert sit_version1(version1, "adjustment", "script-1").visit == 2
+
+
+def test_new_default_texts_leave_the_hash_as_it_was(monkeypatch):
+    before, wording = load_study("murray-2").content_hash, texts.default_texts_file()
+    reworded = wording.replace("Welcome back", "Hello again") + '\nanother = "text"'
+    monkeypatch.setattr(texts, "default_texts_file", lambda: reworded)
+    assert load_study("murray-2").content_hash == before
+
+
+def test_a_studys_own_wording_changes_the_hash(version1):
+    folder = version1 / "adjustment"
+    before, wording = load_study(folder).content_hash, (folder / "texts.toml").read_text()
+    (folder / "texts.toml").write_text(wording.replace("Welcome back", "Hello again"))
+    assert load_study(folder).content_hash != before

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lightness.data.schema import Row
-from lightness.experiments.schedule import Schedule
+from lightness.experiments.schedule import Plan
 from lightness.tasks.design import Event, Memory
 
 __all__ = ["Event", "State", "begin", "start_trial", "step", "trial_row"]
@@ -34,7 +34,7 @@ class State:
         return self.confirming or self.away
 
 
-def begin(schedule: Schedule, rows: Sequence[Row] = ()) -> State:
+def begin(schedule: Plan, rows: Sequence[Row] = ()) -> State:
     """The first state of a session, or of one that is resumed after these rows."""
     if not rows:
         return State("consent")
@@ -45,7 +45,7 @@ def begin(schedule: Schedule, rows: Sequence[Row] = ()) -> State:
     return State("page", len(rows), memory, pages=pages)
 
 
-def step(schedule: Schedule, state: State, event: Event) -> tuple[State, Row | None]:
+def step(schedule: Plan, state: State, event: Event) -> tuple[State, Row | None]:
     """The next state, and the row of a trial if this event completed one."""
     kind = event.kind
     if state.over:
@@ -67,12 +67,12 @@ def step(schedule: Schedule, state: State, event: Event) -> tuple[State, Row | N
     return _step_in_trial(schedule, state, event)
 
 
-def start_trial(schedule: Schedule, state: State, time_ms: int) -> State:
+def start_trial(schedule: Plan, state: State, time_ms: int) -> State:
     progress = schedule.design.start(schedule.trials[state.index], state.memory)
     return State("trial", state.index, state.memory, progress, since_ms=time_ms)
 
 
-def _step_in_pause(schedule: Schedule, state: State, event: Event) -> State:
+def _step_in_pause(schedule: Plan, state: State, event: Event) -> State:
     if state.confirming and event.kind == "yes":
         return State("stopped", state.index)
     if not state.paused:
@@ -90,7 +90,7 @@ def _step_in_pause(schedule: Schedule, state: State, event: Event) -> State:
     return replace(state, progress=progress, since_ms=event.time_ms - elapsed_ms)
 
 
-def _step_in_trial(schedule: Schedule, state: State, event: Event) -> tuple[State, Row | None]:
+def _step_in_trial(schedule: Plan, state: State, event: Event) -> tuple[State, Row | None]:
     design, trial = schedule.design, schedule.trials[state.index]
     in_trial = event._replace(time_ms=event.time_ms - state.since_ms)
     answer = design.answer(trial, state.progress, in_trial)
@@ -104,7 +104,7 @@ def _step_in_trial(schedule: Schedule, state: State, event: Event) -> tuple[Stat
     return _next(state, _pages_before(schedule, index), event), row
 
 
-def trial_row(schedule: Schedule, index: int, answer: Row) -> Row:
+def trial_row(schedule: Plan, index: int, answer: Row) -> Row:
     """The columns that follow from the schedule and the answer. A runner adds its session's."""
     trial = schedule.trials[index]
     return {
@@ -123,7 +123,7 @@ def _next(state: State, pages: tuple[str, ...], event: Event) -> State:
     return State(screen, state.index, state.memory, pages=pages, since_ms=event.time_ms)
 
 
-def _pages_before(schedule: Schedule, index: int) -> tuple[str, ...]:
+def _pages_before(schedule: Plan, index: int) -> tuple[str, ...]:
     trial, previous = schedule.trials[index], schedule.trials[index - 1]
     if index == 0 or previous.kind != trial.kind:
         return (f"{trial.kind}_instructions",)

@@ -8,7 +8,7 @@ import numpy as np
 
 from lightness._util.arrays import Array
 from lightness.experiments.machine import State, start_trial
-from lightness.experiments.schedule import Schedule
+from lightness.experiments.schedule import Plan
 from lightness.tasks.view import Colour, Panel, View
 
 _DIM_INK = 200  # white letters would change what the eye is adapted to
@@ -46,7 +46,7 @@ class Scene(NamedTuple):
     texts: tuple[tuple[str, str], ...] = ()
 
 
-def scene(schedule: Schedule, state: State, width: int, height: int) -> Scene:
+def scene(schedule: Plan, state: State, width: int, height: int) -> Scene:
     design, texts = schedule.design, schedule.design.study.texts
     if state.confirming:
         return Scene(texts=(("page", texts["confirm_quit"]),))
@@ -67,7 +67,7 @@ def scene(schedule: Schedule, state: State, width: int, height: int) -> Scene:
     return _in_pixels(design.view(trial, state.progress), width, height)._replace(texts=labels)
 
 
-def coming(schedule: Schedule, state: State, width: int, height: int) -> Scene:
+def coming(schedule: Plan, state: State, width: int, height: int) -> Scene:
     """The first scene of the next trial, so that it can be made ready during the blank."""
     return scene(schedule, start_trial(schedule, state, 0), width, height)
 

@@ -19,7 +19,7 @@ def design_for(study: Study, display: Display | None = None) -> AnyDesign:
 
 
 @dataclass(frozen=True)
-class Schedule:
+class Plan:
     """The trials of one session, practice first. Each is of its task's own ``Trial`` class."""
 
     design: AnyDesign
@@ -27,19 +27,19 @@ class Schedule:
     trials: tuple[Any, ...]
 
     def __repr__(self) -> str:
-        return f"Schedule({self.design.study.name!r}, seed {self.seed}, {len(self.trials)} trials)"
+        return f"Plan({self.design.study.name!r}, seed {self.seed}, {len(self.trials)} trials)"
 
     @cached_property
     def n_practice(self) -> int:
         return sum(trial.practice for trial in self.trials)
 
 
-def schedule(study: StudyLike, seed: int) -> Schedule:
+def schedule(study: StudyLike, seed: int) -> Plan:
     """The same study and seed always give the same trials, in Python and in the browser."""
     return schedule_of(design_for(load_study(study)), seed)
 
 
-def schedule_of(design: AnyDesign, seed: int) -> Schedule:
+def schedule_of(design: AnyDesign, seed: int) -> Plan:
     below = random_integers(seed)
     drawn = _shuffled(design.blocks[0], below)[: design.study.settings.session.practice_trials]
     practice = [replace(trial, practice=True) for trial in drawn]
@@ -51,7 +51,7 @@ def schedule_of(design: AnyDesign, seed: int) -> Schedule:
         while not _repeats_are_apart(just_before + order, gap):
             order = _shuffled(block, below)
         trials += order
-    return Schedule(design, seed, tuple(design.randomize(t, below) for t in practice + trials))
+    return Plan(design, seed, tuple(design.randomize(t, below) for t in practice + trials))
 
 
 def random_integers(seed: int) -> Callable[[int], int]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from lightness.data.schema import Row
 from lightness.experiments.machine import trial_row
-from lightness.experiments.schedule import Schedule
+from lightness.experiments.schedule import Plan
 from lightness.tasks.design import Memory
 from lightness.tasks.observers import Observer
 
 
-def simulated_rows(schedule: Schedule, observer: Observer) -> Iterator[Row]:
+def simulated_rows(schedule: Plan, observer: Observer) -> Iterator[Row]:
     design = schedule.design
     memory: Memory = {}
     for index, trial in enumerate(schedule.trials):

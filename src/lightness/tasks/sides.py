@@ -10,6 +10,7 @@ from lightness.tasks.figure import Figure
 from lightness.tasks.view import GREEN, Panel
 
 SIDES = ("left", "right")
+TURNING = "Any figure whose targets lay one above the other was turned by 90°."
 _DOT_RADIUS = 0.003
 _LEAST_APART = 0.05  # of the picture's side
 

@@ -5,7 +5,7 @@ import importlib.util
 import sys
 import time
 from collections.abc import Mapping
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 from PIL import Image
@@ -20,6 +20,8 @@ from lightness.experiments.scene import Box, Picture, Scene, ink, resample
 
 _TEXT_HEIGHT = {"page": 0.028, "count": 0.024, "prompt": 0.022}  # of the screen's height
 _TEXT_SHARE = 0.9  # of the screen's width and height
+# On Linux it has Greek, Cyrillic, Hebrew and Arabic. Other systems put their own in its place.
+_FONT = "DejaVu Sans"
 _MOST_LINES = 24  # of a page, on the screen at a time
 
 
@@ -50,28 +52,21 @@ def ask_participant(title: str) -> str | None:
 
 def _require_screen(screen: int) -> None:
     """PsychoPy would quietly use the first one, for which the profile may be wrong."""
-    from pyglet.canvas import get_display
+    from pyglet import canvas
 
-    count = len(get_display().get_screens())
+    if sys.platform == "linux" and screen > 0:  # PsychoPy first tries an X screen of that number
+        from pyglet.canvas.xlib import NoSuchDisplayException
+
+        with suppress(NoSuchDisplayException):
+            canvas.Display(x_screen=screen)
+            return
+    count = len(canvas.get_display().get_screens())
     if not 0 <= screen < count:
         found = "only screen 0" if count == 1 else f"screens 0 to {count - 1}"
         raise InputError(
             f"There is no screen {screen}: this computer has {found}. Check that the monitor is "
             "on, and that the desktop is extended to it, not mirrored."
         )
-
-
-def _load_font(name: str) -> str:
-    """By default Matplotlib's, which has Greek, Cyrillic, Hebrew and Arabic on every system."""
-    import matplotlib
-    import pyglet.font
-
-    if not name:
-        pyglet.font.add_file(str(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf")))
-        return "DejaVu Sans"
-    if not pyglet.font.have_font(name):
-        raise InputError(f"The texts file asks for the font {name!r}, which is not installed.")
-    return name
 
 
 class Window:
@@ -89,7 +84,7 @@ class Window:
     ) -> None:
         self._visual = _psychopy("visual")
         _require_screen(screen)
-        self._font, self._right_to_left = _load_font(font), right_to_left
+        self._font, self._right_to_left = font or _FONT, right_to_left
         self._images = images or {}
         logging = _psychopy("logging")
         logging.console.setLevel(logging.ERROR)  # it warns that we use no Monitor of its own

@@ -1,6 +1,7 @@
 """What a report says about the forced-choice task."""
 
 from lightness.tasks.forced_choice.settings import ForcedChoiceSettings
+from lightness.tasks.sides import TURNING
 from lightness.tasks.wording import Wording
 
 
@@ -9,7 +10,8 @@ def _procedure(settings: ForcedChoiceSettings) -> str:
     text = (
         "The task followed Murray (2020), on a screen in place of paper. Dots marked a figure's "
         "two targets, and the observer said which looked lighter, or that they looked the same. "
-        f"Each figure was shown {times} in each of two mirror-image placements, in random order."
+        f"Each figure was shown {times} in each of two mirror-image placements, in random order. "
+        f"{TURNING}"
     )
     if settings.pairs:
         text += (

@@ -13,6 +13,7 @@ import numpy as np
 
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError
+from lightness.stimuli import Stimulus
 from lightness.stimuli.sources import EQUAL_WITHIN
 from lightness.stimuli.stimulus import TARGETS
 from lightness.tasks import sides
@@ -26,6 +27,7 @@ from lightness.tasks.view import Panel, View
 # A picture can only go with a frame. Without this allowance, a clock that is a millisecond early
 # would keep it up for one frame more. It is under half a frame at 120 Hz.
 _EARLY_MS = 4
+_MOST_NEW_EDGE = 0.75  # of a target's outline; a piece of a stripe has up to a half
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,6 +219,21 @@ class NullingDesign(Design[NullingTrial, Look]):
         super().check()
         for figure in self.figures.values():
             self._targets(figure)
+            _require_own_edges(self.study.stimulus(figure.name))
+
+
+def _require_own_edges(stimulus: Stimulus) -> None:
+    """An offset would turn a mask inside a larger grey area into a spot that gives it away."""
+    from scipy.ndimage import binary_dilation
+
+    for mask in (stimulus.lighter, stimulus.darker):
+        around = stimulus.luminance[binary_dilation(mask) & ~mask]
+        if np.mean(abs(around - stimulus.luminance[mask][0]) <= EQUAL_WITHIN) > _MOST_NEW_EDGE:
+            raise InputError(
+                f"{stimulus.name}: its mask marks a spot inside a larger area of the same grey, "
+                "which an offset would make visible. For nulling, the mask must cover each target "
+                "up to its edges."
+            )
 
 
 def _mask_name(stimulus: str, target: str) -> str:
