@@ -1,6 +1,9 @@
 """``lightness leaderboard``"""
 
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 import lightness
 from lightness.cli import options as o
@@ -9,9 +12,16 @@ from lightness.cli import options as o
 def leaderboard(
     models: o.Models = "all",
     out: o.Out = Path("lightness-leaderboard"),
+    studies: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Only these published studies.")
+    ] = None,
     samples: o.Samples = 20,
     seed: o.Seed = 0,
+    workers: o.Workers = None,
 ) -> None:
-    """Score models and trivial baselines on all built-in studies."""
-    lightness.leaderboard(models or "all", out, samples=samples, seed=seed)
+    """Score models and trivial baselines on the published studies."""
+    names = [name.strip() for name in studies.split(",")] if studies else None
+    lightness.leaderboard(
+        models or "all", out, studies=names, samples=samples, seed=seed, workers=workers
+    )
     o.summarise(out)

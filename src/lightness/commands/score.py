@@ -1,21 +1,35 @@
 """``score``: models against people."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lightness._util.errors import InputError
-from lightness.commands.analyze.steps import DEFAULT_MODELS
-from lightness.report.output import require_results_folder, write_document
+from lightness.report.document import Document
+from lightness.report.output import check_results_folder
+from lightness.report.result import Result
 from lightness.report.score_report import score_report
-from lightness.scoring.basis import basis_for
-from lightness.scoring.entrants import Entrant, Models, entrants_for
-from lightness.scoring.fbm import Basis, Weighting
-from lightness.scoring.phenomena import SAMPLES, phenomena
-from lightness.scoring.readings import DefaultReading, reading_for
-from lightness.scoring.robustness import DEFAULT_VARIANTS, Variants, sweep
-from lightness.scoring.scores import Scores, score_entrants
+from lightness.scoring.against_data import default_models
+from lightness.scoring.cache import default_folder
+from lightness.scoring.fbm import Weighting
+from lightness.scoring.human_data import Loadings, Means, human_data, recorded_viewing
+from lightness.scoring.named_models import Models, named_models
+from lightness.scoring.phenomena import SAMPLES, check_samples, contrast_figure, phenomena
+from lightness.scoring.presentation import Presentation
+from lightness.scoring.robustness import DEFAULT_VARIANTS, Variants, check_variants, sweep
+from lightness.scoring.running import Runner
+from lightness.scoring.scores import Scores, score_models
 from lightness.study import StudyLike, load_study
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreResult(Result, Scores):
+    """``Scores`` with their report."""
+
+    command = "score"
+
+    def document(self) -> Document:
+        return score_report(self)
 
 
 def score(
@@ -23,8 +37,8 @@ def score(
     models: Models | None = None,
     out: str | Path | None = None,
     *,
-    loadings: str | Path | None = None,
-    means: str | Path | None = None,
+    loadings: Loadings | None = None,
+    means: Means | None = None,
     weights: Weighting = "paper",
     as_published: bool = False,
     robustness: bool | Variants = False,
@@ -32,48 +46,39 @@ def score(
     samples: int = SAMPLES,
     seed: int = 0,
     workers: int | None = None,
-) -> Scores:
-    """Score models on a study. ``models`` are names as on the command line, or a dict of callables.
+) -> ScoreResult:
+    """Score models on a study.
 
-    ``robustness`` is True or, for instance, ``{"size_deg": [4, 32], "noise": [0.1]}``. Its results
-    are kept in ``cache``, by default within ``out``. ``samples`` is the number of articulated
-    figures among Murray's phenomena; 0 leaves the phenomena out.
+    ``models`` are words as on the command line, callables, a list of either, or a dict that names
+    them. ``loadings`` and ``means`` are each a file, a results folder, an analysis or a table.
+    ``robustness`` is True or, for instance, ``{"size_deg": [4, 32], "noise": [0.1]}``. The results
+    of built-in models are kept in ``cache``, by default the user's cache folder. ``samples`` is the
+    number of articulated figures among Murray's phenomena; 0 leaves the phenomena out.
     """
-    reading = reading_for(load_study(study), as_published, seed)
-    files = [None if path is None else Path(path) for path in (loadings, means)]
+    study = load_study(study)
+    variants = robustness if isinstance(robustness, Mapping) else DEFAULT_VARIANTS
+    check_variants(variants)
+    check_samples(samples)
     if out is not None:
-        require_results_folder(Path(out), filter(None, files))
+        files = [Path(given) for given in (loadings, means) if isinstance(given, str | Path)]
+        check_results_folder(out, ScoreResult.command, files)
+    human = human_data(study, means, loadings, weights)
+    presentation = Presentation(study, seed, recorded_viewing(means, loadings), as_published)
     if models is None:
-        models = DEFAULT_MODELS[reading.study.task] + ",mir-bp" * _has_phenomena(reading)
-    entrants = entrants_for(models, reading)
-    scores = _scored(
-        entrants, reading, basis_for(reading.study, files[0], files[1], weights), samples
-    )
-    if robustness:
-        variants = robustness if isinstance(robustness, Mapping) else DEFAULT_VARIANTS
-        folder = Path(cache) if cache else Path(out) / ".cache" if out else None
-        scores = replace(
-            scores,
-            robustness=sweep(
-                entrants, reading, scores.basis.directions, variants, folder, seed, workers
-            ),
-        )
-    if out is not None:
-        write_document(score_report(scores, seed), Path(out))
-    return scores
-
-
-def _has_phenomena(reading: DefaultReading) -> bool:
-    entry = reading.study.entries.get("simcon")
-    return entry is not None and entry.builtin == "murray/simcon"
-
-
-def _scored(entrants: list[Entrant], reading: DefaultReading, basis: Basis, samples: int) -> Scores:
-    if not entrants:
+        models = default_models(gives_choices=human.choices is not None)
+        if contrast_figure(study):
+            models.append("mir-bp")
+    named = named_models(models, presentation)
+    if not named:
         raise InputError("There is no model to score. Name one with --models.")
-    if not 0 <= samples <= 10_000 or reading.seed < 0:
-        raise InputError("samples must be from 0 to 10,000, and the seed 0 or more.")
-    scores = score_entrants(entrants, reading, basis)
-    if samples and _has_phenomena(reading):
-        return replace(scores, phenomena=phenomena(entrants, reading, samples, reading.seed))
-    return scores
+
+    runner = Runner(default_folder() if cache is None else Path(cache).resolve(), workers)
+    scores = score_models(named, presentation, human, runner)
+    scores = replace(scores, phenomena=phenomena(named, presentation, runner, samples))
+    if robustness:
+        swept = sweep(named, presentation, human.directions, variants, runner)
+        scores = replace(scores, robustness=swept)
+    result = ScoreResult(**vars(scores))
+    if out is not None:
+        result.save(out)
+    return result

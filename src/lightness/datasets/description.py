@@ -35,6 +35,7 @@ class Description(Settings):
     heading: str  # of its columns in the leaderboard
     caution: str = ""  # printed beside every score on it
     order: int = 100  # data sets are listed by this, then by name
+    stands_apart: bool = False  # its numbers conflict with those of another data set
 
     people: int | None = None  # behind means.csv
     unit: str = "luminance × 255"

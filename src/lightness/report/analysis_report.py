@@ -13,7 +13,8 @@ from lightness.report import magnitude_sections as magnitudes
 from lightness.report.choice_section import choice_findings, choice_section
 from lightness.report.document import Document, Section
 from lightness.report.follow_ups import follow_up_parts
-from lightness.report.methods import analysis_methods, models_sentences
+from lightness.report.methods import analysis_methods
+from lightness.report.model_methods import model_record, model_references, models_sentences
 from lightness.report.model_sections import model_finding, model_sections
 from lightness.report.paper import Paper, paper_of
 from lightness.report.references import references
@@ -55,7 +56,7 @@ def analysis_report(analysis: Analysis) -> Document:
 
     models = models_sentences(scores) if scores else ""
     methods = analysis_methods(analysis, follow_ups.methods, models)
-    cited = follow_ups.references
+    cited = [*follow_ups.references, *(model_references(scores) if scores else [])]
     return Document(
         *_titles(analysis, paper),
         findings,
@@ -124,5 +125,5 @@ def _record(analysis: Analysis) -> dict[str, Any]:
             "factor_counts": structure.factor_counts.to_dict(),
         }
     if scores:
-        record |= {"reading": scores.reading.description, "tau_ceiling": scores.ceiling}
+        record |= model_record(scores)
     return record

@@ -11,9 +11,7 @@ import pandas as pd
 from lightness.report.document import plural, series
 from lightness.report.magnitude_sections import UNITS
 from lightness.report.output import versions
-from lightness.report.references import references as references
 from lightness.report.sample import Sample
-from lightness.scoring.scores import Scores
 
 if TYPE_CHECKING:
     from lightness.commands.analyze.result import Analysis
@@ -34,33 +32,6 @@ def software_sentence() -> str:
         f"The software was lightness {found['lightness']} ({libraries}), with stimupy "
         f"{found['stimupy']} (Schmittwilken et al., 2023)."
     )
-
-
-_MODELS = {
-    "odog": "ODOG (Blakeslee & McCourt, 1999)",
-    "lodog": "LODOG (Robinson et al., 2007)",
-    "flodog": "FLODOG (Robinson et al., 2007)",
-    "highpass": "the high-pass model (Shapiro & Lu, 2011)",
-    "retinex": "retinex (McCann, 1999)",
-    "mir": "MIR (Murray, 2020) at its energy's minimum, in an extension to any image size",
-    "mir-bp": "MIR (Murray, 2020) by belief propagation",
-}
-
-
-def models_sentences(scores: Scores) -> str:
-    names = ", ".join(_MODELS.get(name, name) for name in scores.table.index)
-    text = f"We scored {names}. {scores.reading.description} {scores.basis.description}"
-    if scores.basis.uniqueness is not None:
-        change = {"paper": "", "clipped": "clipped at zero and ", "squared": "squared and "}[
-            scores.basis.weighting
-        ]
-        text += (
-            f" FBM scores (Kobayashi & Shapiro, 2025) sum the loadings, {change}scaled to sum to "
-            "one on each factor, of the illusions whose direction a model predicts."
-        )
-    if scores.tests is not None:
-        text += " Figures and pairs were tested as in Table 1 of Murray (2020)."
-    return text
 
 
 def analysis_methods(analysis: Analysis, follow_ups: Sequence[str], models: str) -> str:

@@ -1,41 +1,49 @@
 """Plots of models and their scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
-from lightness import published
 from lightness._util.arrays import Array
-from lightness.report.style import BLUE, GREY, INK, ORANGE, canvas, name_rows, picture, room_for
+from lightness.report.document import number
+from lightness.report.style import BLUE, COLOURS, GREY, ORANGE, canvas, name_rows, picture, room_for
+from lightness.scoring.scores import Scores
+from lightness.scoring.sizes import best_scale
 
-_AXES = {
+_PHENOMENA_AXES = {
     "highest_luminance": "Highest reflectance in a region",
     "glow": "Width of the square (cells)",
     "codetermination": "Right surround (cd/m²)",
     "articulation": "Number of blocks",
 }
+_MOST_COLUMNS = 4
+_MARKERS = "osD^vP<>"
 
 
-def scores(
+def weighted_scores(
     table: pd.DataFrame,
     intervals: pd.DataFrame | None,
-    context: pd.DataFrame,
+    chance: pd.DataFrame,
     titles: Mapping[str, str],
 ) -> Figure:
-    models, factors = list(table.index), list(context.index)
-    room = room_for(models)
+    models, factors = list(table.index), list(chance.index)
+    room, columns = room_for(models), min(len(factors), 3)
+    rows, height = -(-len(factors) // columns), 0.25 * len(models) + 0.2
     figure, axes = canvas(
-        room + 2.5 * len(factors),
-        1.1 + 0.28 * len(models),
-        len(factors),
-        margins=(room, 0.6, 0.15, 0.3),
+        room + 2.3 * columns,
+        0.3 + rows * (height + 0.7),
+        columns,
+        rows,
+        (room, 0.6, 0.15, 0.3),
+        (0.1, 0.75 / height),
     )
-    for ax, factor in zip(axes, factors, strict=True):
-        ax.axvspan(
-            *context.loc[factor, ["chance_low", "chance_high"]], color=GREY, alpha=0.2, linewidth=0
-        )
+    for ax, factor in zip(axes, factors, strict=False):
+        band = chance.loc[factor, ["chance_low", "chance_high"]]
+        ax.axvspan(*band, color=GREY, alpha=0.2, linewidth=0)
         ax.axvline(0.5, color=GREY, linewidth=0.8)
         if intervals is not None and len(intervals):
             limits = intervals.xs(factor, level="factor").reindex(models)
@@ -43,98 +51,85 @@ def scores(
         ax.plot(table[factor], range(len(models)), "o", color=BLUE)
         ax.update_datalim([(0, 0), (1, 0)])
         ax.set(title=titles[factor], xlabel="Score")
-    name_rows(axes, models)
+    for first in range(0, len(axes), columns):
+        name_rows(axes[first : first + columns], models)
+    for ax in axes[len(factors) :]:
+        ax.set_visible(False)
     return figure
 
 
-def panels(
-    columns: Mapping[str, Sequence[Array | None]],
-    captions: Mapping[str, Sequence[str]],
-    names: Sequence[str],
-) -> Figure:
-    """One row a figure, and one column for the stimulus and for each model."""
-    room = room_for(names)
+def sizes(scores: Scores, effects: pd.DataFrame) -> Figure:
+    """Each model's effects against people's magnitudes."""
+    human = scores.human
+    assert human.means is not None and scores.sizes is not None
+    means, turned = human.means * human.orientation, human.oriented(effects)
+    groups = pd.Series(scores.study.groups, dtype=object).reindex(means.index).fillna("no group")
+    columns = min(effects.shape[1], _MOST_COLUMNS)
+    rows = -(-effects.shape[1] // columns)
     figure, axes = canvas(
-        room + 1.35 * len(columns),
-        0.4 + 1.15 * len(names),
-        len(columns),
-        len(names),
-        (room, 0.3, 0.05, 0.3),
-        (0.08, 0.25),
+        max(4.2, 0.5 + 2.12 * columns),
+        0.5 + 2.3 * rows,
+        columns,
+        rows,
+        (0.7, 0.6, 0.15, 0.7),
+        (0.36, 0.5),
     )
-    for k, (title, images) in enumerate(columns.items()):
-        for row, image in enumerate(images):
-            ax = axes[row * len(columns) + k]
-            picture(
-                ax,
-                np.ones((16, 16)) if image is None else image,
-                "" if row else title,
-                vmin=0 if image is None or title.endswith("illuminance") else None,
-            )
-            ax.text(
-                0.5,
-                -0.04,
-                captions[title][row],
-                transform=ax.transAxes,
-                ha="center",
-                va="top",
-                size=6.5,
-            )
-            if k == 0:
-                ax.text(-0.08, 0.5, names[row], transform=ax.transAxes, ha="right", va="center")
+    for place, (ax, model) in enumerate(zip(axes, turned, strict=False)):
+        ax.axhline(0, color=GREY, linewidth=0.6)
+        ax.axvline(0, color=GREY, linewidth=0.6)
+        for k, (group, names) in enumerate(groups.groupby(groups, sort=False).groups.items()):
+            colour = GREY if group == "no group" else COLOURS[k % len(COLOURS)]
+            x, y = means[names], turned.loc[names, model]
+            if human.limits is not None:
+                ends = human.limits.loc[names].mul(human.orientation[names], axis=0)
+                ax.hlines(y, ends["low"], ends["high"], color=colour, linewidth=0.6, alpha=0.6)
+            ax.plot(x, y, _MARKERS[k % len(_MARKERS)], color=colour, ms=3.2, label=group)
+        if (scale := best_scale(turned[model], means)) > 0:
+            ax.axline((0, 0), slope=1 / scale, color=GREY, linestyle="--", linewidth=0.9)
+        ax.set_title(f"{model}\nr = {number(scores.sizes.at[model, 'r'])}", size=8.5)
+        ax.set_xlabel(f"People ({human.unit})" if 0 < len(human.unit) < 20 else "People")
+        ax.set_ylabel("" if place % columns else "Model's effect")
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_major_locator(MaxNLocator(4))
+    for ax in axes[effects.shape[1] :]:
+        ax.set_visible(False)
+    if groups.nunique() > 1:
+        handles, labels = axes[0].get_legend_handles_labels()
+        figure.legend(
+            handles, labels, loc="upper center", ncols=8, handletextpad=0, columnspacing=1
+        )
     return figure
 
 
-def phenomena(values: pd.DataFrame) -> Figure:
+def phenomena(values: pd.DataFrame, published: Mapping[str, Mapping[str, list[float]]]) -> Figure:
     """One row a model, since their outputs share no scale."""
     models = list(values["model"].unique())
-    figure, axes = canvas(
-        9, 0.8 + 1.3 * len(models), 4, len(models), (0.8, 0.6, 0.15, 0.3), (0.35, 0.35)
-    )
+    height = 0.8 + min(1.3, 10 / len(models)) * len(models)
+    figure, axes = canvas(9, height, 4, len(models), (0.8, 0.6, 0.15, 0.3), (0.35, 0.4))
     for row, model in enumerate(models):
-        for ax, (name, label) in zip(axes[4 * row :], _AXES.items(), strict=False):
+        for ax, (name, label) in zip(axes[4 * row :], _PHENOMENA_AXES.items(), strict=False):
             curve = values[(values["model"] == model) & (values["phenomenon"] == name)]
             if curve.empty:
                 ax.set(xticks=[], yticks=[])
-                ax.text(
-                    0.5,
-                    0.5,
-                    "no reflectance scale",
-                    transform=ax.transAxes,
-                    ha="center",
-                    color=GREY,
-                )
+                ax.text(0.5, 0.5, "not tested", transform=ax.transAxes, ha="center", color=GREY)
             elif name == "highest_luminance":
                 ax.hist(curve["value"], 24, range=(0, max(1.2, curve["value"].max())), color=BLUE)
             else:
-                ax.plot(curve["x"], curve["value"], "o-", color=BLUE, ms=3.5)
-                ax.set_xticks(curve["x"])
-                if np.allclose(curve["value"], level := curve["value"].mean()):
-                    ax.set_ylim(level - 1, level + 1)  # or the axis would magnify rounding error
-                if model in ("mir", "mir-bp"):
-                    ax.plot(curve["x"], published.MIR_PHENOMENA[name], "D", color=ORANGE, ms=3)
+                _trend(ax, curve["x"].to_numpy(), curve["value"].to_numpy())
+                if theirs := published.get(model, {}).get(name):
+                    ax.plot(curve["x"], theirs, "D", color=ORANGE, ms=3)
             ax.set_title("" if row else name.replace("_", " ").capitalize())
             ax.set_xlabel(label if row == len(models) - 1 else "")
         axes[4 * row].set_ylabel(model, weight="bold")
     return figure
 
 
-def leaderboard(shares: pd.DataFrame, cells: pd.DataFrame) -> Figure:
-    """Shares from 0 to 1 as colours, with the text of ``cells`` on them."""
-    room = room_for(list(shares.index))
-    figure, (ax,) = canvas(
-        room + 0.78 * shares.shape[1], 1 + 0.33 * len(shares), margins=(room, 0.15, 0.1, 0.75)
-    )
-    ax.imshow(shares.to_numpy(float), cmap="RdBu", vmin=-0.25, vmax=1.25, aspect="auto")
-    for (row, column), text in np.ndenumerate(cells.to_numpy()):
-        dark = abs(shares.iat[row, column] - 0.5) > 0.42
-        ax.text(column, row, text, ha="center", va="center", color="w" if dark else INK)
-    name_rows([ax], list(shares.index))
-    ax.set_xticks(range(shares.shape[1]), [name.replace(": ", "\n") for name in shares], size=7.5)
-    ax.xaxis.tick_top()
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
-    return figure
+def _trend(ax: Axes, x: Array, values: Array) -> None:
+    """The axis includes zero, so that a change too small to count does not look like a trend."""
+    ax.plot(x, values, "o-", color=BLUE, ms=3.5)
+    ax.update_datalim([(x[0], 0)])
+    ax.set_xticks(x)
+    ax.margins(y=0.12)
 
 
 def model_output(images: Mapping[str, Array]) -> Figure:
@@ -142,6 +137,7 @@ def model_output(images: Mapping[str, Array]) -> Figure:
         4 * len(images), 3.9, len(images), margins=(0.1, 0.15, 0.4, 0.4), gaps=(0.2, 0)
     )
     for ax, (title, image) in zip(axes, images.items(), strict=True):
-        picture(ax, image, title, interpolation="auto")
+        step = max(1, max(np.shape(image)) // 1024)  # the screen shows no more
+        picture(ax, image[::step, ::step], title, interpolation="auto")
         figure.colorbar(ax.images[0], fraction=0.045)
     return figure

@@ -2,252 +2,271 @@
 
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
-from lightness import published
-from lightness._util.arrays import Array
-from lightness.report import model_plots as plots
+from lightness._util.errors import listing
+from lightness.report import model_plots
 from lightness.report.document import (
     Plot,
     Section,
     Table,
-    heading,
     number,
     percent,
+    plural,
     rounded,
+    series,
     with_interval,
 )
-from lightness.scoring.context import factor_context
-from lightness.scoring.effects import by_model, thumbnail
-from lightness.scoring.phenomena import Phenomena
-from lightness.scoring.scores import Scores
+from lightness.report.model_panels import panel_plots
+from lightness.report.model_tables import (
+    beside_published,
+    effects_table,
+    phenomena_section,
+    robustness_section,
+    tests_table,
+)
+from lightness.scoring.effects import by_model
+from lightness.scoring.fbm import BIPOLAR_SHARE, chance_scores, poles_of
+from lightness.scoring.scores import CONSTANT, Scores
 
-_AS_IN_MURRAY = {
-    "mir": "mir",
-    "mir-bp": "mir",
-    "odog": "odog",
-    "highpass": "highpass",
-    "retinex": "retinex",
+_FBM = (
+    "a factor-based model (FBM) score is the share of a factor's loadings that lies on illusions "
+    "whose direction the model predicts"
+)
+_HEADINGS = {
+    "count": "Directions right",
+    "uniqueness": "Uniqueness of those right",
+    "error": "Scaled error",
 }
 
 
-def _mark(passed: float) -> str:
-    return "–" if pd.isna(passed) else "✓" if passed else "✗"
-
-
 def model_finding(scores: Scores) -> str:
-    what, columns = "Directions predicted", ["count", "of"]
-    if scores.tests is not None:
-        what, columns = "Tests of figures and pairs passed", ["tests_passed", "tests_of"]
-    rows = scores.table[columns].itertuples()
-    counts = [
-        f"{model} {passed} of {of}" if of else f"{model} cannot run" for model, passed, of in rows
-    ]
-    finding = f"{what}: {', '.join(counts)}."
+    sentences = [_directions(scores), _sizes(scores)]
     if scores.differences is not None and len(scores.differences):
-        clear = scores.differences.drop("uniqueness", level="factor")["excludes_zero"]
-        finding += (
-            f" Of {len(clear)} differences between FBM scores, {clear.sum()} have an interval that "
-            "excludes zero."
+        is_clear = scores.differences.drop("uniqueness", level="factor")["excludes_zero"]
+        sentences.append(
+            f"For each factor, {_FBM}. The 95% interval excludes zero for {is_clear.sum()} of "
+            f"{plural(len(is_clear), 'difference')} between two models' scores."
         )
+    elif scores.human.score_labels and not scores.human.are_groups:
+        sentences.append(f"Below, {_FBM}.")
+    if scores.fitted:
+        sentences.append(f"Fitted to these very data: {series(scores.fitted)}.")
     if len(partly := scores.effects[scores.effects["effect"].isna()].index.unique("model")):
-        finding += (
-            f" {', '.join(partly)} could not run on every figure (effects.csv says why), which "
-            "rules out weighted scores."
+        sentences.append(
+            f"{series(partly)} could not run on every figure (effects.csv says why), which rules "
+            "out weighted scores, r and error."
         )
-    if scores.robustness is not None:
+    if scores.robustness is not None and scores.robustness["correct"].notna().any():
         shares = scores.robustness.groupby("model")["correct"].mean().reindex(scores.table.index)
-        right = ", ".join(
-            f"{m} {percent(s) if pd.notna(s) else 'cannot run'}" for m, s in shares.items()
+        right = [f"{m} {percent(s) if pd.notna(s) else 'cannot run'}" for m, s in shares.items()]
+        sentences.append(f"Variants predicted: {', '.join(right)} (see robustness.csv).")
+    return " ".join(filter(None, sentences))
+
+
+def _directions(scores: Scores) -> str:
+    human = scores.human
+    if human.sizes_only:
+        return ""
+    what, columns, kind = "Directions predicted", ["count", "of"], "illusion"
+    undetermined = (human.directions == 0).sum()
+    scored = len(human.determined)
+    if human.choices is not None:
+        what, columns = "Tests of figures and pairs passed", ["tests_passed", "tests_of"]
+        tests = human.choices[human.choices["is_test"]]
+        undetermined, kind = ((tests["direction"] == 0) & ~tests["passes_on_tie"]).sum(), "test"
+        scored = len(tests) - undetermined
+    if not scored:
+        return f"No model is right or wrong, as people's direction is undetermined on every {kind}."
+    counts = [
+        f"{model} {passed} of {of}" if of else f"{model} cannot run"
+        for model, passed, of in scores.table[columns].itertuples()
+    ]
+    sentence = f"{what}: {', '.join(counts)}."
+    if undetermined:
+        sentence += (
+            f" This leaves out {plural(undetermined, kind)} on which people's direction is "
+            "undetermined."
         )
-        finding += f" Variants predicted: {right} (see robustness.csv)."
-    return finding
+    return sentence
+
+
+def _sizes(scores: Scores) -> str:
+    if scores.sizes is None or scores.table["r"].isna().all():
+        return ""
+    values = ", ".join(f"{model} {number(r)}" for model, r in scores.table["r"].dropna().items())
+    sentence = f"Correlation (r) of effects with people's magnitudes: {values}"
+    if scores.ceiling and pd.notna(ceiling := scores.ceiling["r"].value):
+        sentence += f"; a perfect model would reach about {number(ceiling)}"
+    return f"{sentence}."
 
 
 def score_section(scores: Scores) -> Section:
-    basis, table = scores.basis, scores.table
-    titles = {factor: basis.labels.get(factor, heading(factor)) for factor in basis.loadings}
-    shown = rounded(table.dropna(axis="columns", how="all"), titles)
+    human, table, titles = scores.human, scores.table, scores.human.score_labels
+    shown = table.dropna(axis="columns", how="all")
+    # Each number stands once: r and error have their own table, and tests include the directions.
+    shown = shown.drop(columns=["r", "error"], errors="ignore")
+    if human.sizes_only or scores.tests is not None:
+        shown = shown.drop(columns=["count", "of"])
+    shown = rounded(shown, _HEADINGS | titles)
     if scores.intervals is not None:
         for (model, factor), row in scores.intervals.iterrows():
-            shown.loc[model, titles.get(factor, heading(factor))] = with_interval(*row)
-    text = f"{scores.reading.description} {basis.description}"
-    if titles and basis.weighting != "paper":
-        text += f" Loadings were {basis.weighting} before they were scaled to sum to one."
-    if scores.ceiling:
-        text += (
-            " Two halves of the people agree with each other at τ = "
-            f"{with_interval(*scores.ceiling.values())}, which is about the best that a model can "
-            "reach."
-        )
-    caption = (
-        "Model scores: directions predicted, any weighted scores, and Kendall's τ-b with people's "
-        "means."
-    )
+            shown.loc[model, (_HEADINGS | titles)[factor]] = with_interval(*row)
+    caption = "Model scores."
+    if titles:
+        kind = "group" if human.are_groups else "FBM"
+        caption += f" In the {kind} scores, 1 is every direction right and 0.5 is chance."
+    if table["tau"].notna().any():
+        caption += " τ is Kendall's τ-b between a model's effects and people's means."
+    text = " ".join(filter(None, [scores.what_models_saw, human.description, *_remarks(scores)]))
     section = Section("Models", [text, Table("scores", table, caption, shown)])
     if titles:
-        caption = (
-            "Scores"
-            + " with 95% intervals" * (scores.intervals is not None)
-            + ". A coin scores within the grey band 95% of the time."
-        )
-        section.parts.append(
-            Plot(
-                "scores",
-                caption,
-                partial(plots.scores, table, scores.intervals, factor_context(basis), titles),
-            )
-        )
-    if scores.intervals is not None and scores.differences is not None:
+        caption = "Scores" if scores.intervals is None else "Scores with 95% intervals"
+        caption += ". Tossing a coin scores within the grey band about 95% of the time."
+        chance = chance_scores(human.weights)
+        draw = partial(model_plots.weighted_scores, table, scores.intervals, chance, titles)
+        section.parts.append(Plot("scores", caption, draw))
+    if scores.intervals is not None:
         section.parts.append(Table("score_intervals", scores.intervals))
-        if len(scores.differences):
-            cells = scores.differences.apply(
-                lambda r: with_interval(*r.iloc[:3]) + " *" * r["excludes_zero"], axis=1
-            )
-            shown = cells.unstack("factor")[[*titles, "uniqueness"]].rename(
-                columns=titles | {"uniqueness": "Uniqueness"}
-            )
-            caption = (
-                "Paired differences between models. * The 95% interval excludes zero; there is no "
-                "correction for their number."
-            )
-            section.parts.append(Table("score_differences", scores.differences, caption, shown))
-    paper = published.model_scores(scores.reading.study.settings.published)
-    if paper is not None:
-        caption = (
-            "Kobayashi & Shapiro's published scores (their Table 7), from their observers, "
-            "loadings and model settings."
+    section.parts += filter(None, [_differences(scores), _published_scores(scores)])
+    return section
+
+
+def _remarks(scores: Scores) -> list[str]:
+    human, remarks = scores.human, []
+    undetermined = list(human.directions.index[human.directions == 0])
+    if undetermined and not human.sizes_only:
+        remarks.append(
+            f"People's direction is undetermined for {listing(undetermined)}, so no model is right "
+            "or wrong there, and the weights are those of the other illusions."
+            if human.score_labels
+            else f"People's direction is undetermined for {listing(undetermined)}."
         )
-        section.parts.append(Table("published_scores", paper, caption, is_published=True))
+    if human.score_labels and not human.are_groups and human.weighting != "paper":
+        remarks.append(f"Loadings were {human.weighting} before they were scaled to sum to one.")
+    poles = poles_of(human.counted_loadings, human.weighting)
+    if bipolar := [pole.factor.replace("_", " ") for pole in poles if pole.sign > 0]:
+        remarks.append(
+            f"The two poles of {series(bipolar)} are scored apart, as each holds over "
+            f"{percent(BIPOLAR_SHARE)} of the loadings and one score for both would fall far "
+            "outside 0 to 1."
+        )
+    weighted = scores.table[list(human.score_labels)]
+    if ((weighted < -0.005) | (weighted > 1.005)).any(axis=None):
+        remarks.append(
+            "A score can pass 0 or 1, because a negative loading counts against a right answer."
+        )
+    if scores.ceiling and pd.notna(scores.ceiling["tau"].value):
+        remarks.append(
+            "With this many people, a model that knew the true means would reach about τ = "
+            f"{with_interval(*scores.ceiling['tau'])}."
+        )
+    return remarks
+
+
+def _differences(scores: Scores) -> Table | None:
+    differences = scores.differences
+    if differences is None or differences.empty:
+        return None
+    titles = scores.human.score_labels | {"uniqueness": _HEADINGS["uniqueness"]}
+    cells = [
+        with_interval(row.difference, row.low, row.high) + (" *" if row.excludes_zero else "")
+        for row in differences.itertuples()
+    ]
+    shown = pd.Series(cells, differences.index).unstack("factor")[list(titles)]
+    caption = (
+        "Paired differences between models. * The 95% interval excludes zero; there is no "
+        "correction for their number."
+    )
+    return Table("score_differences", differences, caption, shown.rename(columns=titles))
+
+
+def _published_scores(scores: Scores) -> Table | None:
+    """Its factors come in the order of ours, as far as they share names."""
+    dataset, human = scores.study.dataset, scores.human
+    if dataset is None or (paper := dataset.model_scores) is None:
+        return None
+    ours = [human.factor_names.get(name, name) for name in scores.table]
+    paper = paper[sorted(paper, key=lambda name: _place(name, ours, list(paper)))]
+    caption = (
+        f"The scores published by {dataset.description.authors}, from their observers, loadings "
+        "and model settings."
+    )
+    return Table("published_scores", paper, caption, rounded(paper, _HEADINGS), is_published=True)
+
+
+def _place(column: str, ours: list[str], theirs: list[str]) -> float:
+    """A factor that we lack comes after those that we have."""
+    if column in ours:
+        return ours.index(column)
+    return ours.index("uniqueness") - 1 / (2 + theirs.index(column))
+
+
+def sizes_table(scores: Scores, name: str = "sizes") -> Table:
+    sizes, human = scores.sizes, scores.human
+    assert sizes is not None
+    error = f"Scaled error ({human.unit})" if human.unit else "Scaled error"
+    shown = pd.DataFrame(
+        {
+            title: [with_interval(*row) for row in sizes[[key, f"{key}_low", f"{key}_high"]].values]
+            for title, key in (("r", "r"), (error, "error"))
+        },
+        sizes.index,
+    )
+    caption = (
+        f"Sizes over {plural(len(human.directions), 'illusion')}, with 95% intervals. The scaled "
+        "error is the RMS difference from people's means, once a model's effects are multiplied by "
+        "the best factor of zero or more. The two always- rules know only the luminance that "
+        f"touches each target, and '{CONSTANT}' gives every illusion the same size."
+    )
+    if scores.ceiling:
+        caption += " The noise ceiling is what the true means would score with this many people."
+    else:
+        caption += " There is no noise ceiling, which needs the spread over at least four people."
+    if (human.orientation < 0).any():
+        caption += " Reversed illusions are turned round first, for people and models alike."
+    return Table(name, sizes, caption, shown)
+
+
+def size_section(scores: Scores) -> Section:
+    section = Section("Models and the sizes of illusions", [sizes_table(scores)])
+    effects = by_model(scores.effects).dropna(axis="columns")
+    if effects.shape[1]:
+        bars = "" if scores.human.limits is None else ", with its 95% interval"
+        caption = (
+            f"Each model's effect against people's magnitude{bars}. A model that had every size "
+            "right would lie on the dashed line."
+        )
+        section.parts.append(Plot("sizes", caption, partial(model_plots.sizes, scores, effects)))
     return section
 
 
 def effects_section(scores: Scores) -> Section:
-    effects, basis = scores.effects, scores.basis
-    values, right = by_model(effects), by_model(effects, "correct").astype(float)
-    cells = values.map(lambda v: "cannot run" if pd.isna(v) else f"{v:.3g}".replace("-", "−"))
-    cells += (
-        " " + right.map(_mark).replace("–", "") + by_model(effects, "marginal").map(" †".__mul__)
-    )
-    if basis.means is not None:
-        cells["People"] = basis.means.reindex(cells.index).map(number)
-    caption = (
-        "Each model's output on the target expected to look lighter, minus the other, in its own "
-        "units. ✓ people's direction; ✗ the other, or a tie; † marginal: under 1% of the model's "
-        "largest effect."
-    )
-    section = Section(
-        "Models by illusion", [Table("effects", effects, caption, cells, right - 0.5)], True
-    )
-    if basis.loadings.shape[1]:
+    parts = [effects_table(scores), None if scores.tests is None else tests_table(scores)]
+    parts.append(beside_published(scores))
+    if scores.human.score_labels:
         caption = (
-            "What tossing a coin scores, and the share of each factor's weight that is negative "
-            "and so rewards a wrong answer."
+            "What tossing a coin scores, and the share of each score's weight that is negative and "
+            "so rewards a wrong answer."
         )
-        section.parts.append(Table("score_context", factor_context(basis), caption))
-    return section
+        chance = chance_scores(scores.human.weights)
+        shown = rounded(chance).rename(index=scores.human.score_labels)
+        parts.append(Table("score_context", chance, caption, shown))
+    if scores.tests is None:
+        return Section("Models by illusion", [*filter(None, parts)], diagnostic=True)
+    return Section("Models on each figure and pair", [*filter(None, parts)])
 
 
-def figure_tests_section(scores: Scores, tests: pd.DataFrame) -> Section:
-    study, shown = scores.reading.study, tests.map(_mark)
-    caption = (
-        "Single figures, and pairs in which the first effect must be the larger. Only a control "
-        "passes on a tie."
-    )
-    murray = (study.settings.published or "").startswith("murray")
-    paper = published.murray_table1().reindex(tests.index)
-    if murray:
-        for model in filter(_AS_IN_MURRAY.__contains__, tests):
-            differs = paper[_AS_IN_MURRAY[model]].notna() & (
-                paper[_AS_IN_MURRAY[model]] != tests[model]
-            )
-            shown[model] += differs.map(" *".__mul__)
-        caption += (
-            " * Differs from Murray's Table 1, where the models pass "
-            f"{', '.join(f'{m} {n:.0f}' for m, n in paper.sum().items())} of {paper.count().max()}."
-        )
-    names, outputs = list(scores.effects.index.unique("illusion")), published.murray_outputs()
-    images: dict[str, list[Array | None]] = {
-        "stimulus": [thumbnail(study.stimulus(n).luminance ** (1 / 2.2)) for n in names]
-    }
-    captions = {"stimulus": [""] * len(names)}
-    for model in tests:
-        rows = scores.effects.loc[model]
-        if any((f"{model} illuminance", name) in scores.maps for name in names):
-            images[f"{model} illuminance"] = [
-                scores.maps.get((f"{model} illuminance", name)) for name in names
-            ]
-            captions[f"{model} illuminance"] = captions["stimulus"]
-        images[model] = [scores.maps.get((model, name)) for name in names]
-        captions[model] = [
-            f"{number(row.lighter)}, {number(row.darker)}" for row in rows.itertuples()
-        ]
-    beside = by_model(scores.effects)
-    for model in dict.fromkeys(_AS_IN_MURRAY[m] for m in tests if m in _AS_IN_MURRAY and murray):
-        beside[f"published {model}"] = outputs[f"{model}_diff"]
-    plot = Plot(
-        "panels",
-        "Outputs, as in Murray's Figures 5, 6 and 8 to 11, with their means on the lighter and the "
-        "darker target. Each has its own grey scale.",
-        partial(plots.panels, images, captions, [study.label(name) for name in names]),
-    )
-    section = Section(
-        "Figures and pairs", [Table("tests", tests, caption, shown, tests - 0.5), plot]
-    )
-    if beside.shape[1] > tests.shape[1]:
-        caption = (
-            "Effects beside Murray's. His ODOG is the variant that --as-published runs, and his "
-            "MIR is one run of mir-bp."
-        )
-        section.parts.append(Table("effects_beside_published", beside, caption, beside))
-    return section
-
-
-def phenomena_section(phenomena: Phenomena) -> Section:
-    caption = (
-        "Phenomena shown. The highest luminance should look white; a bright square's output should "
-        "fall as it grows; a patch's should fall as the far surround brightens; contrast should "
-        "grow with articulation. – cannot be tested."
-    )
-    shown = phenomena.shown.map(_mark).rename(columns=heading)
-    parts = [
-        Table("phenomena", phenomena.shown, caption, shown, phenomena.shown - 0.5),
-        Table("phenomena_values", phenomena.values),
-    ]
-    section = Section("Phenomena", [*parts])
-    if len(phenomena.values):
-        caption = (
-            "As in Murray's Figures 7 and 12 to 14, on redrawn glow and articulation stimuli. "
-            "Diamonds are his values for MIR."
-        )
-        section.parts.append(Plot("phenomena", caption, partial(plots.phenomena, phenomena.values)))
-    return section
-
-
-def robustness_section(sweep: pd.DataFrame) -> Section:
-    variant = sweep["variant"].map(heading) + sweep["amount"].map(" {:g}".format)
-    shares = sweep.pivot_table(
-        "correct", variant.rename("variant"), "model", sort=False, dropna=False
-    )
-    shares.loc["All variants"] = sweep.groupby("model")["correct"].mean()
-    caption = (
-        "The share of illusions that each model gets right in each variant, of those it can run "
-        "on. People were not tested on the variants."
-    )
-    shares = shares.rename_axis(columns=None)
-    summary = Table(
-        "robustness", shares, caption, shares.map(percent), np.clip(2 * shares - 1, -1, 1)
-    )
-    return Section("Robustness", [summary, Table("robustness_effects", sweep)])
-
-
-def model_sections(scores: Scores) -> list[Section]:
-    sections = [score_section(scores), effects_section(scores)]
-    if scores.tests is not None:
-        sections.append(figure_tests_section(scores, scores.tests))
+def model_sections(scores: Scores, panels: bool = False) -> list[Section]:
+    """Forced choice always has ``panels``, as in Murray's paper."""
+    sections = [score_section(scores)]
+    if scores.sizes is not None:
+        sections.append(size_section(scores))
+    sections.append(effects_section(scores))
     if scores.phenomena is not None:
-        sections.append(phenomena_section(scores.phenomena))
+        sections.append(phenomena_section(scores, scores.phenomena))
     if scores.robustness is not None and len(scores.robustness):
         sections.append(robustness_section(scores.robustness))
+    if panels or scores.tests is not None:
+        sections.append(Section("What each model makes of each picture", [*panel_plots(scores)]))
     return sections

@@ -1,26 +1,29 @@
 """Models against the people of an analysis."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from lightness.analysis.bootstrap import Bootstrap
 from lightness.analysis.factors import FactorSolution
-from lightness.scoring.context import score_intervals, tau_ceiling
-from lightness.scoring.effects import by_model
-from lightness.scoring.entrants import Models, entrants_for
-from lightness.scoring.fbm import Basis, Weighting
-from lightness.scoring.readings import reading_for
-from lightness.scoring.scores import Scores, score_entrants
-from lightness.scoring.viewing import Viewing
+from lightness.scoring.fbm import Weighting
+from lightness.scoring.human_data import of_analysis
+from lightness.scoring.named_models import Models, named_models
+from lightness.scoring.presentation import Presentation, Viewing
+from lightness.scoring.running import Runner
+from lightness.scoring.scores import Scores, score_models
 from lightness.study import Study
 
 __all__ = ["Models", "Scores", "Viewing", "check_models", "score_against_data"]
 
 
+def default_models(gives_choices: bool) -> list[str]:
+    """Those that the paper behind the task tested."""
+    return ["mir", "odog", "highpass", "retinex"] if gives_choices else ["odog", "lodog", "flodog"]
+
+
 def check_models(study: Study, models: Models | None, as_published: bool = False) -> None:
     """Refuse a wrong name or a broken model now, and not after the analysis."""
-    entrants_for(models or "none", reading_for(study, as_published))
+    presentation = Presentation(study, as_published=as_published)
+    named_models([] if models is None else models, presentation)
 
 
 def score_against_data(
@@ -38,32 +41,21 @@ def score_against_data(
     seed: int = 0,
     simulated: bool = False,
 ) -> Scores | None:
-    reading = reading_for(study, as_published, seed)
+    """Give ``magnitudes`` and their ``summary``, or else ``proportions``."""
+    presentation = Presentation(study, seed, viewing, as_published)
     if models is None:
-        models = "odog,lodog,flodog" if proportions is None else "mir,odog,highpass,retinex"
-    entrants = entrants_for(models, reading)
-    if not entrants:
+        models = default_models(proportions is not None)
+    named = named_models(models, presentation)
+    if not named or not study.names("illusion"):
         return None
-    names = study.names("illusion")
-    if proportions is not None:
-        means = proportions["proportion"][names] - 0.5
-        basis = Basis(pd.DataFrame(index=means.index), "", means, simulated=simulated)
-        return score_entrants(entrants, reading, basis)
-    assert magnitudes is not None
-    illusions = magnitudes[names]
-    basis = Basis(
-        solution.loadings if solution else pd.DataFrame(index=illusions.columns),
-        "Directions, tau and any loadings are those of this analysis.",
-        illusions.mean(),
-        solution.uniqueness if solution else None,
-        {factor: solution.label(factor) for factor in solution.loadings} if solution else {},
-        weights,
-        simulated,
+    human = of_analysis(
+        study,
+        magnitudes=magnitudes,
+        summary=summary,
+        solution=solution,
+        bootstrap=bootstrap,
+        proportions=proportions,
+        weighting=weights,
+        simulated=simulated,
     )
-    scores = score_entrants(entrants, reading, basis)
-    if len(illusions) >= 10 and illusions.shape[1] >= 3:
-        scores = replace(scores, ceiling=tau_ceiling(illusions, seed))
-    if bootstrap:
-        single, paired = score_intervals(by_model(scores.effects), scores.table, bootstrap, weights)
-        scores = replace(scores, intervals=single, differences=paired)
-    return scores
+    return score_models(named, presentation, human, Runner())

@@ -1,78 +1,111 @@
 """What each model predicts for each figure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lightness._util import progress
-from lightness._util.arrays import Array
-from lightness._util.errors import CannotRun
-from lightness.scoring.entrants import Entrant
-from lightness.scoring.readings import DefaultReading, View
+from lightness._util.errors import InputError
+from lightness.models.saved_maps import SavedMaps
+from lightness.scoring.baselines import BASELINES
+from lightness.scoring.named_models import NamedModel, OneModel, named_models
+from lightness.scoring.pictures import StimulusPicture, stimulus_picture
+from lightness.scoring.presentation import Presentation, on_canvas
+from lightness.scoring.running import Job, Outcome, Runner
+from lightness.study import StudyLike, load_study
 
-TIE = 1e-5  # of the output's SD: above single-precision rounding, far below any real effect
 MARGINAL = 0.01  # of the model's largest effect
-_THUMBNAIL_PX = 128
-
-
-class Effect(NamedTuple):
-    """``effect`` is the mean output on the target that should look lighter, minus the other's."""
-
-    effect: float
-    lighter: float
-    darker: float
-    tie_within: float
+_COLUMNS = ["effect", "lighter", "darker", "tie_within", "note"]
 
 
 class Predictions(NamedTuple):
     """``effects`` is by model and figure, with NaN and a ``note`` where a model cannot run."""
 
     effects: pd.DataFrame
-    maps: dict[tuple[str, str], Array]  # small copies of the outputs, to look at
+    outcomes: dict[tuple[str, str], Outcome]
+    stimuli: dict[str, StimulusPicture]
+    baselines: pd.DataFrame  # the effects of the rules of thumb: figures x baselines
+    widths_deg: dict[str, float]
 
 
-def effect_in(output: Array, view: View) -> Effect:
-    lighter, darker = float(output[view.lighter].mean()), float(output[view.darker].mean())
-    within = TIE * float(output.std()) + 1e-12 * abs(lighter)
-    return Effect(
-        lighter - darker if abs(lighter - darker) > within else 0.0, lighter, darker, within
-    )
-
-
-def thumbnail(image: Array) -> Array:
-    step = max(1, min(image.shape) // _THUMBNAIL_PX)
-    return image[step // 2 :: step, step // 2 :: step].copy()
+def model_effects(
+    model: OneModel | NamedModel,
+    study: StudyLike,
+    names: Sequence[str] | None = None,
+    *,
+    seed: int = 0,
+) -> pd.Series:
+    """One model's effect on each illusion, or on these stimuli. NaN where it cannot run."""
+    presentation = Presentation(load_study(study), seed)
+    names = presentation.study.names("illusion") if names is None else list(names)
+    if isinstance(model, NamedModel):
+        models = [model]
+    else:
+        models = [NamedModel("model", model)] if callable(model) else named_models(model)
+    if len(models) != 1:
+        raise InputError(f"{model} is not one model.")
+    effects = predict(models, presentation, names, Runner(None), pictures=False).effects
+    return by_model(effects).iloc[:, 0]
 
 
 def predict(
-    entrants: Sequence[Entrant], reading: DefaultReading, names: Sequence[str]
+    models: Sequence[NamedModel],
+    presentation: Presentation,
+    names: Sequence[str],
+    runner: Runner,
+    pictures: bool = True,
 ) -> Predictions:
-    rows, maps = {}, {}
-    for name in progress.track(names, f"Running the models on {reading.study.name}"):
-        bare = reading.bare(reading.study.stimulus(name))
-        for entrant in entrants:
-            view = entrant.shown(bare)
-            try:
-                output = entrant.run(view, name)
-            except CannotRun as error:
-                rows[entrant.name, name] = (*[np.nan] * 4, f"cannot run: {error}")
-            else:
-                rows[entrant.name, name] = (*effect_in(output, view), "")
-                maps[entrant.name, name] = thumbnail(output[view.figure])
-                if hasattr(entrant.source, "interpret"):  # reflectance implies the light
-                    light = np.pi * view.luminance / output
-                    maps[f"{entrant.name} illuminance", name] = thumbnail(light[view.figure])
-    index = pd.MultiIndex.from_product(
-        [[e.name for e in entrants], names], names=["model", "illusion"]
+    study = presentation.study
+    stimuli: dict[str, StimulusPicture] = {}
+    widths_deg: dict[str, float] = {}
+    rules: dict[str, dict[int, float]] = {name: {} for name in names}  # assimilation, by view
+
+    def jobs() -> Iterator[Job]:
+        label = f"Running the models on {study.name}"
+        for name in progress.track(names, label) if pictures else names:
+            for k, view in enumerate(presentation.views(name)):
+                widths_deg[name] = view.luminance.shape[1] / view.pixels_per_degree
+                rules[name][k] = BASELINES["always-assimilation"].effect(on_canvas(view))
+                if pictures and name not in stimuli:
+                    stimuli[name] = stimulus_picture(view)
+                yield Job((name, k), view, stimuli[name].line if pictures else None, name)
+
+    by_view = runner.run(models, jobs)
+    outcomes = {
+        (model.name, name): averaged(model, [by_view[model.name, (name, k)] for k in rules[name]])
+        for model in models
+        for name in names
+    }
+    effects = pd.DataFrame(
+        [[getattr(outcome, column) for column in _COLUMNS] for outcome in outcomes.values()],
+        pd.MultiIndex.from_tuples(outcomes, names=["model", "illusion"]),
+        _COLUMNS,
     )
-    effects = pd.DataFrame([rows[key] for key in index], index, [*Effect._fields, "note"])
     size = effects["effect"].abs()
-    effects["marginal"] = (size > 0) & (
-        size < MARGINAL * size.groupby(level="model").transform("max")
-    )
-    return Predictions(effects, maps)
+    largest = size.groupby(level="model").transform("max")
+    effects["marginal"] = (size > 0) & (size < MARGINAL * largest)
+    assimilation = pd.Series({name: np.mean([*rules[name].values()]) for name in names}).round(9)
+    baselines = pd.DataFrame({name: rule.sign * assimilation for name, rule in BASELINES.items()})
+    return Predictions(effects, outcomes, stimuli, baselines, widths_deg)
+
+
+def averaged(model: NamedModel, outcomes: list[Outcome]) -> Outcome:
+    """Over the noise fields. The thumbnail is the first field's."""
+    first = outcomes[0]
+    if len(outcomes) == 1:
+        return first
+    if isinstance(model.source, SavedMaps):
+        return Outcome(note="cannot run: one saved map cannot be averaged over noise fields")
+    if declined := [outcome for outcome in outcomes if outcome.note]:
+        return declined[0]
+    lighter, darker, tie_within = np.mean([outcome[:3] for outcome in outcomes], axis=0)
+    mean = first._replace(lighter=lighter, darker=darker, tie_within=tie_within)
+    if first.picture is None:
+        return mean
+    profiles = [outcome.picture.profile for outcome in outcomes if outcome.picture]
+    return mean._replace(picture=first.picture._replace(profile=np.mean(profiles, axis=0)))
 
 
 def by_model(effects: pd.DataFrame, column: str = "effect") -> pd.DataFrame:

@@ -1,7 +1,6 @@
-"""Factor-based model scores (Kobayashi & Shapiro 2025, Model tests)."""
+"""Factor-based model (FBM) scores (Kobayashi & Shapiro 2025, Model tests)."""
 
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
@@ -11,28 +10,42 @@ from lightness._util.errors import InputError
 
 Weighting = Literal["paper", "clipped", "squared"]
 
+# A factor is bipolar if more than this share of its loadings' weight lies on its smaller side. The
+# paper's formula divides by the difference of the two sides, so its scores would leave 0 to 1 far
+# behind. Ordinary factors have a few small negative loadings, which make up less.
+BIPOLAR_SHARE = 0.2
 
-@dataclass(frozen=True, eq=False)
-class Basis:
-    """What people showed. With no ``means``, each illusion is taken to go the expected way."""
 
-    loadings: pd.DataFrame  # illusions x factors, of which there may be none
-    description: str
-    means: pd.Series | None = None
-    uniqueness: pd.Series | None = None
-    labels: dict[str, str] = field(default_factory=dict)  # for the factors
-    weighting: Weighting = "paper"
-    simulated: bool = False
+class Pole(NamedTuple):
+    """What one score is taken over: a whole factor (``sign`` 0), or one side of a bipolar one."""
 
-    @property
-    def directions(self) -> pd.Series:
-        index = self.loadings.index
-        return pd.Series(1.0, index) if self.means is None else np.sign(self.means[index])
+    factor: str
+    sign: int = 0
 
     @property
-    def weights(self) -> pd.DataFrame:
-        weights = factor_weights(self.loadings.to_numpy(float), self.weighting)
-        return pd.DataFrame(weights, self.loadings.index, self.loadings.columns)
+    def side(self) -> str:
+        return {0: "", 1: "positive", -1: "negative"}[self.sign]
+
+    @property
+    def name(self) -> str:
+        return f"{self.factor}_{self.side}" if self.sign else self.factor
+
+
+def poles_of(loadings: pd.DataFrame, weighting: Weighting) -> list[Pole]:
+    poles = []
+    for factor, column in loadings.items():
+        sides = column.clip(lower=0).sum(), -column.clip(upper=0).sum()
+        is_bipolar = weighting == "paper" and min(sides) > BIPOLAR_SHARE * sum(sides)
+        poles += [Pole(str(factor), sign) for sign in ((1, -1) if is_bipolar else (0,))]
+    return poles
+
+
+def pole_weights(loadings: Array, poles: list[Pole], weighting: Weighting) -> Array:
+    """From illusions x factors to illusions x poles. There may be draws before those two axes."""
+    factors = list(dict.fromkeys(pole.factor for pole in poles))
+    signs = np.array([pole.sign for pole in poles])
+    columns = loadings[..., [factors.index(pole.factor) for pole in poles]]
+    return factor_weights(np.where(signs, np.maximum(signs * columns, 0), columns), weighting)
 
 
 def factor_weights(loadings: Array, weighting: Weighting = "paper") -> Array:
@@ -48,45 +61,28 @@ def factor_weights(loadings: Array, weighting: Weighting = "paper") -> Array:
     return loadings / np.where(abs(sums) > 1e-9, sums, np.nan)
 
 
+def weight_table(loadings: pd.DataFrame, weighting: Weighting) -> pd.DataFrame:
+    poles = poles_of(loadings, weighting)
+    weights = pole_weights(loadings.to_numpy(float), poles, weighting)
+    return pd.DataFrame(weights, loadings.index, [pole.name for pole in poles])
+
+
 def correctness(effects: Array, directions: Array) -> Array:
-    """Models x illusions: 1 for people's direction, 0 for the other or a tie, NaN for no run."""
-    return np.where(np.isnan(effects), np.nan, effects * directions[..., None, :] > 0)
+    """Models x illusions: 1 for people's direction, and 0 for the other or a tie.
 
-
-def kendall(first: Array, second: Array) -> tuple[float, float]:
-    """Tau-b and its two-sided p, which is exact when there are no ties."""
-    from scipy.stats import kendalltau
-
-    distinct = min(len(np.unique(first)), len(np.unique(second)))
-    if distinct < 2 or len(first) < 3:
-        return np.nan, np.nan
-    result = kendalltau(first, second, method="exact" if distinct == len(first) else "asymptotic")
-    return float(result.statistic), float(result.pvalue)
-
-
-def score_table(effects: pd.DataFrame, basis: Basis) -> pd.DataFrame:
-    """The paper's Table 7, from effects as illusions x models.
-
-    A model that cannot run on every illusion is counted on the rest, with no weighted score.
+    NaN where a model cannot run, or where people's direction is 0, which is undetermined.
     """
-    values = effects.loc[basis.loadings.index].to_numpy(float).T
-    directions = basis.directions.to_numpy()
-    right = correctness(values, directions)
-    ran = ~np.isnan(right)
-    table = pd.DataFrame(
-        {"count": (right == 1).sum(axis=1), "of": ran.sum(axis=1)}, effects.columns
-    )
-    table[list(basis.loadings)] = right @ basis.weights.to_numpy()
-    unique = basis.uniqueness
-    table["uniqueness"] = (
-        np.nan if unique is None else right @ unique[basis.loadings.index].to_numpy()
-    )
-    table[["tau", "tau_p"]] = np.nan
-    if basis.means is not None:
-        # As in the paper, each illusion is turned so that people's mean is positive.
-        sizes = basis.means[basis.loadings.index].abs().to_numpy()
-        turned = values * np.where(directions < 0, -1, 1)
-        table[["tau", "tau_p"]] = [
-            kendall(e[k], sizes[k]) for e, k in zip(turned, ran, strict=True)
-        ]
-    return table
+    directions = directions[..., None, :]
+    return np.where(np.isnan(effects) | (directions == 0), np.nan, effects * directions > 0)
+
+
+def chance_scores(weights: pd.DataFrame) -> pd.DataFrame:
+    """For each factor: what tossing a coin would score, and its share of negative weight."""
+    reach = 1.96 * np.sqrt((weights**2).sum()) / 2
+    table = {
+        "chance": 0.5,
+        "chance_low": (0.5 - reach).clip(lower=weights.clip(upper=0).sum()),
+        "chance_high": (0.5 + reach).clip(upper=weights.clip(lower=0).sum()),
+        "negative_weight": weights.clip(upper=0).abs().sum() / weights.abs().sum(),
+    }
+    return pd.DataFrame(table, weights.columns).rename_axis("factor")

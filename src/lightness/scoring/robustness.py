@@ -1,22 +1,17 @@
 """Does a model stay right when a figure is resized, turned, weakened or made noisy?"""
 
-import inspect
-from collections.abc import Mapping, Sequence
-from dataclasses import is_dataclass
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 
-import joblib
 import numpy as np
 import pandas as pd
-from scipy import ndimage
 
-from lightness import models
 from lightness._util import progress
 from lightness._util.arrays import Array, enlarge
-from lightness._util.errors import CannotRun, InputError
-from lightness.scoring.effects import effect_in
-from lightness.scoring.entrants import Entrant
-from lightness.scoring.readings import DefaultReading, View
+from lightness._util.errors import InputError
+from lightness.scoring.effects import averaged
+from lightness.scoring.named_models import NamedModel
+from lightness.scoring.presentation import Presentation, View
+from lightness.scoring.running import Job, Runner
 
 Variants = Mapping[str, Sequence[float]]
 
@@ -47,13 +42,14 @@ def vary(view: View, kind: str, amount: float, seed: int = 0) -> View:
     if kind == "noise":
         noise = np.random.default_rng([seed, 5]).normal(0, amount * level, luminance.shape)
         return view._replace(luminance=np.maximum(luminance + noise * ~targets, 0))
-    factor = (
-        max(1, 512 // max(luminance.shape)) if amount % 90 else 1
-    )  # cells cannot be turned whole
+    # A grid's cells are enlarged first, as single pixels cannot be turned by an oblique angle.
+    factor = max(1, 512 // max(luminance.shape)) if amount % 90 else 1
 
     def turned(image: Array, outside: float) -> Array:
         if amount % 90 == 0:
             return np.rot90(image, round(amount / 90)).copy()
+        from scipy import ndimage
+
         return ndimage.rotate(enlarge(image, factor), amount, order=0, cval=outside)
 
     border = np.concatenate([luminance[[0, -1]].ravel(), luminance[:, [0, -1]].ravel()]).mean()
@@ -61,84 +57,48 @@ def vary(view: View, kind: str, amount: float, seed: int = 0) -> View:
     return View(turned(luminance, border), view.pixels_per_degree * factor, lighter, darker)
 
 
-def sweep(
-    entrants: Sequence[Entrant],
-    reading: DefaultReading,
-    directions: pd.Series,
-    variants: Variants,
-    cache: Path | None,
-    seed: int = 0,
-    workers: int | None = None,
-) -> pd.DataFrame:
-    """One row for each model, figure and variant. People's direction is taken to stay the same.
-
-    The work goes through joblib, so ``joblib.parallel_config(backend="dask")`` sends it to a
-    cluster. Each result is kept in ``cache`` under a hash of the model and the image.
-    """
+def check_variants(variants: Variants) -> None:
     for kind, amounts in variants.items():
         if kind not in _RANGES:
             raise InputError(f"Unknown variant {kind!r}. Choose from: {', '.join(_RANGES)}.")
         low, high = _RANGES[kind]
         if not all(low <= amount <= high for amount in amounts):
             raise InputError(f"{kind} must be from {low} to {high}, but is {list(amounts)}.")
-    runnable = [entrant for entrant in entrants if entrant.is_model]
-    prints = {entrant.name: _fingerprint(entrant) for entrant in runnable}
-    images = {
-        name: joblib.hash(reading.bare(reading.study.stimulus(name))) for name in directions.index
-    }
-    # Variants come outermost, so that a worker builds the filters once for each size.
-    tasks = [
-        (kind, float(amount), name, entrant)
+
+
+def sweep(
+    models: Sequence[NamedModel],
+    presentation: Presentation,
+    directions: pd.Series,
+    variants: Variants,
+    runner: Runner,
+) -> pd.DataFrame:
+    """One row for each model, figure and variant. People's direction is taken to stay the same."""
+    runnable = [model for model in models if model.takes_any_image]
+    # Variants come outermost, so that the filters are built once for each size.
+    cases = [
+        (name, kind, float(amount))
         for kind, amounts in variants.items()
-        for amount in amounts
+        for amount in dict.fromkeys(amounts)
         for name in directions.index
-        for entrant in runnable
     ]
-    memory = joblib.Memory(cache and cache.resolve(), verbose=0)
-    cached = memory.cache(_variant_effect, ignore=["entrant", "bare"])
-    calls = (
-        joblib.delayed(cached)(
-            (prints[entrant.name], images[name]),
-            kind,
-            amount,
-            seed,
-            entrant,
-            reading.bare(reading.study.stimulus(name)),
-        )
-        for kind, amount, name, entrant in tasks
+    view_counts = {}
+
+    def jobs() -> Iterator[Job]:
+        for name, kind, amount in progress.track(cases, "Running the variants"):
+            for k, view in enumerate(presentation.views(name)):
+                view_counts[name] = k + 1
+                yield Job((name, kind, amount, k), vary(view, kind, amount, presentation.seed))
+
+    outcomes = runner.run(runnable, jobs)
+    rows = []
+    for case in cases:
+        for model in runnable:
+            by_view = [outcomes[model.name, (*case, k)] for k in range(view_counts[case[0]])]
+            rows.append((model.name, *case, averaged(model, by_view).effect))
+    table = pd.DataFrame(rows, columns=["model", "illusion", "variant", "amount", "effect"])
+    peoples = directions[table["illusion"]].to_numpy()
+    is_right = table["effect"] * peoples > 0
+    return table.assign(
+        correct=is_right.astype(float).mask(table["effect"].isna() | (peoples == 0))
     )
-    effects = joblib.Parallel(n_jobs=workers)(
-        progress.track(calls, "Running the variants", len(tasks))
-    )
-    table = pd.DataFrame(
-        [(entrant.name, name, kind, amount) for kind, amount, name, entrant in tasks],
-        columns=["model", "illusion", "variant", "amount"],
-    ).assign(effect=effects)
-    right = table["effect"] * directions[table["illusion"]].to_numpy() > 0
-    return table.assign(correct=right.astype(float).mask(table["effect"].isna()))
-
-
-def _variant_effect(
-    content: tuple[str, str], kind: str, amount: float, seed: int, entrant: Entrant, bare: View
-) -> float:
-    """``content`` stands for the entrant and the image in the cache's key."""
-    view = entrant.shown(vary(bare, kind, amount, seed))
-    try:
-        return effect_in(entrant.run(view), view).effect
-    except CannotRun:
-        return np.nan
-
-
-def _fingerprint(entrant: Entrant) -> str:
-    """The model's code and settings; and its output on a probe, which also catches a change in
-    files that it loads."""
-    model = entrant.source
-    own_file = model.__code__.co_filename if inspect.isfunction(model) else ""
-    files = [Path(own_file), Path(__file__), *sorted(Path(models.__file__).parent.rglob("*.py"))]
-    probe = enlarge(np.random.default_rng(0).uniform(10, 80, (8, 8)), 8)
-    try:
-        output = entrant.run(View(probe, 16, probe > 0, probe > 0))
-    except CannotRun:
-        output = probe
-    code = [file.read_bytes() for file in files if file.is_file()]
-    return joblib.hash((entrant.name, repr(model) if is_dataclass(model) else "", code, output))

@@ -3,49 +3,148 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from lightness._util.arrays import Array
-from lightness.scoring.effects import by_model, predict
-from lightness.scoring.entrants import Entrant
-from lightness.scoring.fbm import Basis, correctness, score_table
+from lightness.scoring.ceiling import noise_ceiling
+from lightness.scoring.effects import Predictions, by_model, predict
+from lightness.scoring.fbm import correctness
+from lightness.scoring.fbm_intervals import score_intervals
 from lightness.scoring.figure_tests import figure_tests
+from lightness.scoring.human import HumanData
+from lightness.scoring.named_models import NamedModel
 from lightness.scoring.phenomena import Phenomena
-from lightness.scoring.readings import DefaultReading
+from lightness.scoring.presentation import Presentation
+from lightness.scoring.running import Runner
+from lightness.scoring.sizes import FEWEST_ILLUSIONS, Estimate, correlation, kendall, scaled_error
+from lightness.study import Study
+
+CONSTANT, CEILING = "constant", "noise ceiling"
+_SIZE_COLUMNS = [f"{name}{end}" for name in ("r", "error") for end in ("", "_low", "_high")]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scores:
-    """``table`` is scores.csv and ``effects`` is effects.csv. The optional parts need, in turn:
-    forced choice, Murray's figures, a sweep, and people's own data."""
+    """``table`` is scores.csv and ``effects`` is effects.csv.
 
-    reading: DefaultReading
-    basis: Basis
-    effects: pd.DataFrame
+    ``sizes`` and ``ceiling`` need people's means, ``tests`` forced choice, ``phenomena`` Murray's
+    figures, ``robustness`` a sweep, and ``intervals`` and ``differences`` a bootstrap.
+    """
+
+    presentation: Presentation
+    human: HumanData
+    models: Sequence[NamedModel]
+    predictions: Predictions
     table: pd.DataFrame
-    maps: dict[tuple[str, str], Array]
+    sizes: pd.DataFrame | None = None
+    ceiling: dict[str, Estimate] | None = None
     tests: pd.DataFrame | None = None
     phenomena: Phenomena | None = None
     robustness: pd.DataFrame | None = None
     intervals: pd.DataFrame | None = None
     differences: pd.DataFrame | None = None
-    ceiling: dict[str, float] | None = None
+
+    @property
+    def study(self) -> Study:
+        return self.presentation.study
+
+    @property
+    def effects(self) -> pd.DataFrame:
+        return self.predictions.effects
+
+    @property
+    def what_models_saw(self) -> str:
+        return self.presentation.describe(self.predictions.widths_deg.values())
+
+    @property
+    def fitted(self) -> list[str]:
+        """The models that were fitted to this study's data."""
+        names = {self.study.name, self.human.dataset}
+        return [model.name for model in self.models if names & set(model.fitted_to)]
+
+    def __repr__(self) -> str:
+        table = self.table.dropna(axis="columns", how="all").round(2).to_string(na_rep="-")
+        stamp = " (simulated data)" if self.human.simulated else ""
+        return f"Scores on {self.study.name}{stamp}\n{table}"
 
 
-def score_entrants(entrants: Sequence[Entrant], reading: DefaultReading, basis: Basis) -> Scores:
-    study = reading.study
-    choosing = study.task == "forced_choice"
-    names = study.names("illusion", "control") if choosing else list(basis.loadings.index)
-    effects, maps = predict(entrants, reading, names)
-    values = by_model(effects)
-    right = correctness(
-        values.to_numpy().T, basis.directions.reindex(names, fill_value=1).to_numpy()
-    )
+def score_models(
+    models: Sequence[NamedModel], presentation: Presentation, human: HumanData, runner: Runner
+) -> Scores:
+    predictions = predict(models, presentation, human.figures, runner)
+    effects, values = predictions.effects, by_model(predictions.effects)
+    right = correctness(values.to_numpy().T, human.direction_of(values.index).to_numpy())
     effects.insert(1, "correct", pd.array(right.ravel(), dtype="boolean"))
-    table, tests = score_table(values, basis), None
-    if choosing:
-        tests = figure_tests(effects, study)
-        pairs = tests[~tests.index.isin(names)]
+    table = score_table(values, human)
+    ceiling = noise_ceiling(human, presentation.seed)
+    sizes = tests = intervals = differences = None
+    if human.choices is not None:
+        tests = figure_tests(effects, human)
+        pairs = tests[human.choices.loc[tests.index, "compared_with"] != ""]
         for name, part in (("tests", tests), ("pairs", pairs)):
             table[f"{name}_passed"], table[f"{name}_of"] = part.sum().astype(int), part.count()
-    return Scores(reading, basis, effects, table, maps, tests)
+    elif human.means is not None and len(human.means) >= FEWEST_ILLUSIONS:
+        sizes = size_table(values, predictions.baselines, human, ceiling)
+        table[["r", "error"]] = sizes.loc[table.index, ["r", "error"]]
+    if human.bootstrap and len(human.determined):
+        intervals, differences = score_intervals(values, table, human, human.bootstrap)
+    return Scores(
+        presentation,
+        human,
+        models,
+        predictions,
+        table,
+        sizes,
+        ceiling,
+        tests,
+        intervals=intervals,
+        differences=differences,
+    )
+
+
+def score_table(effects: pd.DataFrame, human: HumanData) -> pd.DataFrame:
+    """Kobayashi & Shapiro's Table 7, from effects as illusions x models.
+
+    A model that cannot run on every illusion is counted on the rest, with no weighted score.
+    """
+    counted = human.determined
+    right = correctness(
+        effects.loc[counted].to_numpy(float).T, human.directions[counted].to_numpy(float)
+    )
+    table = pd.DataFrame(
+        {"count": (right == 1).sum(axis=1), "of": (~np.isnan(right)).sum(axis=1)}, effects.columns
+    )
+    weights = human.weights
+    table[list(weights)] = right @ weights.to_numpy() if len(counted) else np.nan
+    table[["uniqueness", "tau", "tau_p"]] = np.nan
+    if human.uniqueness is not None and len(counted):
+        table["uniqueness"] = right @ human.uniqueness[counted].to_numpy()
+    if human.means is not None:
+        means = human.means * human.orientation
+        for model, column in human.oriented(effects).items():
+            ran = column.notna()
+            table.loc[model, ["tau", "tau_p"]] = kendall(
+                column[ran].to_numpy(), means[ran].to_numpy()
+            )
+    return table
+
+
+def size_table(
+    effects: pd.DataFrame,
+    baselines: pd.DataFrame,
+    human: HumanData,
+    ceiling: dict[str, Estimate] | None,
+) -> pd.DataFrame:
+    """r and scaled error of the models, of the baselines, of a constant and of a perfect model."""
+    assert human.means is not None
+    means = human.means * human.orientation
+    predictions = human.oriented(effects.join(baselines.drop(columns=effects, errors="ignore")))
+    rows = {
+        name: (*correlation(column, means), *scaled_error(column, means))
+        for name, column in predictions.items()
+    }
+    constant = np.full(len(means), np.sign(means.mean()))
+    rows.setdefault(CONSTANT, (*Estimate(), *scaled_error(constant, means)))
+    if ceiling:
+        rows.setdefault(CEILING, (*ceiling["r"], *ceiling["error"]))
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="model"), _SIZE_COLUMNS)

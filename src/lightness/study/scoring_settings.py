@@ -8,10 +8,12 @@ from lightness._util.settings_file import Settings
 
 
 class ScoringSettings(Settings):
-    """The luminances that 0 and 1 stand for when a model sees a stimulus."""
+    """The luminances that 0 and 1 stand for when a model sees a stimulus, unless the sessions
+    measured them; and the number of noise fields, each of which is also shown as its negative."""
 
     black_cd_m2: float = Field(default=3.0, ge=0)
     white_cd_m2: float = Field(default=89.0, gt=0)
+    noise_fields: int = Field(default=3, ge=1, le=1000)
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:

@@ -7,12 +7,14 @@ import pandas as pd
 
 from lightness._util.errors import InputError
 from lightness.analysis.correlation import factorable_correlations
+from lightness.analysis.descriptives import direction, t_tests
 from lightness.analysis.factors import FactorSolution, factor_analysis
 from lightness.analysis.magnitudes import exclude
 from lightness.analysis.retention import Parallel, factor_eigenvalues, null_thresholds, retained
 from lightness.analysis.rotation import Rotation, match_factors
 from lightness.commands.analyze.options import Options
-from lightness.scoring.fbm import correctness, factor_weights
+from lightness.scoring.human import HumanData
+from lightness.scoring.scores import score_table
 from lightness.study import Study
 
 
@@ -60,11 +62,11 @@ def sensitivity(
         row["parallel_analysis"] = int(retained(eigenvalues, thresholds(len(table))))
         row["congruence"] = abs(match_factors(reported.loadings.to_numpy(), loadings)[2]).min()
         if effects is not None:
-            right = correctness(
-                effects.loc[kept.columns].to_numpy().T, np.sign(table.mean().to_numpy())
-            )
-            mean = (right @ factor_weights(loadings, options.weights)).mean(axis=1)
-            row["model_order"] = _order(pd.Series(mean, effects.columns))
+            tests = t_tests(table)
+            directions = direction(tests["low"], tests["high"])
+            human = HumanData(directions, loadings=solution.loadings, weighting=options.weights)
+            scores = score_table(effects, human)[list(human.weights)]
+            row["model_order"] = _order(scores.mean(axis="columns"))
         rows.append(row | {"note": "Heywood case" if solution.heywood else ""})
     return pd.DataFrame(rows).set_index("choice").astype({"parallel_analysis": "Int64"})
 

@@ -1,0 +1,127 @@
+"""Run models on many views: each view once through all models, which lets them share work."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import joblib
+import numpy as np
+
+from lightness._util.arrays import Array
+from lightness._util.errors import CannotRun
+from lightness.scoring import cache
+from lightness.scoring.named_models import NamedModel
+from lightness.scoring.pictures import Picture, picture_of, thumbnail
+from lightness.scoring.presentation import View
+
+TIE = 1e-5  # of the output's SD: above single-precision rounding, far below any real effect
+
+
+class Job(NamedTuple):
+    """With a ``line``, pictures of the outputs are kept. ``stimulus`` finds a saved map."""
+
+    key: Any  # anything hashable
+    view: View
+    line: Array | None = None
+    stimulus: str = ""
+
+
+class Outcome(NamedTuple):
+    """A model's mean output on each target. All is NaN, with a ``note``, if it cannot run."""
+
+    lighter: float = np.nan
+    darker: float = np.nan
+    tie_within: float = np.nan
+    highest: float = np.nan  # in the whole figure
+    note: str = ""
+    picture: Picture | None = None
+    illuminance: Array | None = None  # a thumbnail, from a model that infers the light
+
+    @property
+    def effect(self) -> float:
+        """The output on the target that should look lighter, minus the other's."""
+        difference = self.lighter - self.darker
+        return 0.0 if abs(difference) <= self.tie_within else difference
+
+
+Outcomes: TypeAlias = dict[tuple[str, Hashable], Outcome]  # by model's name and job's key
+_Task: TypeAlias = tuple[NamedModel, Path | None]  # and the file that will keep its result
+
+
+@dataclass(frozen=True)
+class Runner:
+    """``workers`` is joblib's ``n_jobs``, so ``joblib.parallel_config`` can name a cluster.
+
+    ``built_in_workers`` is for our own models alone, when no ``workers`` are asked for: a user's
+    may hold a GPU or much memory, and is run in this process.
+    """
+
+    cache_folder: Path | None = field(default_factory=cache.default_folder)
+    workers: int | None = None
+    built_in_workers: int | None = None
+
+    def run(self, models: Sequence[NamedModel], jobs: Callable[[], Iterable[Job]]) -> Outcomes:
+        """``jobs`` makes its views one at a time, so that memory is flat in their number."""
+        if self.workers or not self.built_in_workers:
+            return self._run(models, jobs(), self.workers)
+        built_in = [model for model in models if cache.model_key(model)]
+        own = [model for model in models if not cache.model_key(model)]
+        return self._run(built_in, jobs(), self.built_in_workers) | self._run(own, jobs(), None)
+
+    def _run(
+        self, models: Sequence[NamedModel], jobs: Iterable[Job], workers: int | None
+    ) -> Outcomes:
+        if not models:
+            return {}
+        kept: Outcomes = {}
+        calls = (
+            joblib.delayed(_run_job)(job, tasks) for job, tasks in self._to_do(models, jobs, kept)
+        )
+        done = joblib.Parallel(n_jobs=workers, batch_size=1, max_nbytes=None)(calls)
+        return kept | {key: outcome for outcomes in done for key, outcome in outcomes.items()}
+
+    def _to_do(
+        self, models: Sequence[NamedModel], jobs: Iterable[Job], kept: Outcomes
+    ) -> Iterator[tuple[Job, list[_Task]]]:
+        """What the cache does not have. What it has goes into ``kept``."""
+        model_keys = [cache.model_key(model) for model in models]
+        for job in jobs:
+            view_key = cache.view_key(job.view) if self.cache_folder and any(model_keys) else None
+            tasks: list[_Task] = []
+            for model, model_key in zip(models, model_keys, strict=True):
+                file = None
+                if self.cache_folder and model_key:
+                    file = cache.file_for(self.cache_folder, model_key, view_key, job.line is None)
+                if file and (outcome := cache.read(file)):
+                    kept[model.name, job.key] = outcome
+                else:
+                    tasks.append((model, file))
+            if tasks:
+                yield job, tasks
+
+
+def _run_job(job: Job, tasks: list[_Task]) -> Outcomes:
+    outcomes = {}
+    for model, file in tasks:
+        outcomes[model.name, job.key] = outcome = outcome_of(model, job)
+        if file:
+            cache.write(file, outcome)  # at once, so that an interrupted run resumes
+    return outcomes
+
+
+def outcome_of(model: NamedModel, job: Job) -> Outcome:
+    view = model.shown(job.view)
+    try:
+        output = model.run(view, job.stimulus)
+    except CannotRun as error:
+        return Outcome(note=f"cannot run: {error}")
+    lighter, darker = float(output[view.lighter].mean()), float(output[view.darker].mean())
+    tie_within = TIE * float(output.std()) + 1e-12 * abs(lighter)
+    figure = output[view.figure]
+    outcome = Outcome(lighter, darker, tie_within, float(figure.max()))
+    if job.line is None:
+        return outcome
+    if model.attribute("interpret"):  # its output is reflectance, which implies the light
+        outcome = outcome._replace(illuminance=thumbnail(view.luminance[view.figure] / figure))
+    return outcome._replace(picture=picture_of(figure, job.line))

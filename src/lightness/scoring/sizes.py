@@ -1,0 +1,72 @@
+"""How well a model predicts the sizes of illusions: r, scaled error and Kendall's tau.
+
+The intervals take the illusions to be a sample of the illusions that one might have shown.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import chdtri, ndtri
+
+from lightness._util.arrays import Array
+
+FEWEST_ILLUSIONS = 3
+
+
+class Estimate(NamedTuple):
+    """With its 95% interval."""
+
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+
+
+def correlation(effects: ArrayLike, means: ArrayLike) -> Estimate:
+    """Pearson's r, with Fisher's interval. There is none if either side is constant."""
+    x, y = np.asarray(effects, float), np.asarray(means, float)
+    if len(x) < FEWEST_ILLUSIONS or not (_varies(x) and _varies(y)):
+        return Estimate()
+    r = float(np.corrcoef(x, y)[0, 1])
+    if len(x) == 3:
+        return Estimate(r, -1.0, 1.0)
+    z, reach = np.arctanh(np.clip(r, -1 + 1e-15, 1 - 1e-15)), ndtri(0.975) / np.sqrt(len(x) - 3)
+    return Estimate(r, float(np.tanh(z - reach)), float(np.tanh(z + reach)))
+
+
+def best_scale(effects: ArrayLike, means: ArrayLike) -> float:
+    """The factor that takes a model's unit to people's with the least squared error.
+
+    It is never negative, or a model that has every illusion backwards would fit perfectly.
+    """
+    x, y = np.asarray(effects, float), np.asarray(means, float)
+    return float(np.maximum(x @ y / (x @ x), 0)) if x.any() else 0.0
+
+
+def scaled_error(effects: ArrayLike, means: ArrayLike) -> Estimate:
+    """The RMS difference between people's means and the scaled effects, in people's unit.
+
+    The interval is the chi-squared one, with one degree of freedom spent on the scale.
+    """
+    x, y = np.asarray(effects, float), np.asarray(means, float)
+    if len(x) < FEWEST_ILLUSIONS:
+        return Estimate()
+    squares = float(np.square(y - best_scale(x, y) * x).sum())
+    low, high = np.sqrt(squares / chdtri(len(x) - 1, [0.025, 0.975]))
+    return Estimate(float(np.sqrt(squares / len(x))), float(low), float(high))
+
+
+def kendall(first: Array, second: Array) -> tuple[float, float]:
+    """Tau-b and its two-sided p, which is exact when there are no ties."""
+    from scipy.stats import kendalltau
+
+    if len(first) < FEWEST_ILLUSIONS or not (_varies(first) and _varies(second)):
+        return np.nan, np.nan
+    has_ties = min(len(np.unique(first)), len(np.unique(second))) < len(first)
+    result = kendalltau(first, second, method="asymptotic" if has_ties else "exact")
+    return float(result.statistic), float(result.pvalue)
+
+
+def _varies(values: Array) -> bool:
+    """By more than rounding error. False if any is NaN."""
+    return bool(np.ptp(values) > 1e-9 * np.abs(values).max())
