@@ -223,7 +223,7 @@ def test_a_tab_closed_on_the_last_trial_of_experiment_1_loses_nothing(pavlovia, 
 def test_a_session_that_version_1_left_in_the_browser_resumes(pavlovia, visit, tmp_path):
     stored = Path(__file__).with_name("storage_version_1.json").read_text()
     server = pavlovia()
-    page = visit(server.address + PROLIFIC, f"Object.assign(localStorage, {stored})")
+    page = visit(server.address + PROLIFIC, f"if (location.host) Object.assign(localStorage, {stored})")
     reads(page, "Welcome back")
     assert next_trial(page) == f"4 / {TRIALS}"
     answer(page, TRIALS - 3)

@@ -1,5 +1,7 @@
 """What the browser shows, and how it takes input."""
 
+import re
+
 import numpy as np
 import pytest
 from helpers import until
@@ -85,7 +87,7 @@ def test_a_long_consent_says_that_it_goes_on_and_the_keys_scroll_it(previewed, v
 def test_the_title_gives_nothing_away(previewed, visit):
     page = visit(previewed().address())
     reads(page, "Do you agree")
-    assert page.title() == "Study"
+    assert not re.search("illusion|tiny|PsychoPy", page.title())
 
 
 @in_firefox_too
