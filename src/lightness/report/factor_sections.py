@@ -235,6 +235,8 @@ def sensitivity_section(table: pd.DataFrame) -> Section:
     )
     if "model_order" in table:
         caption += " Models are ordered by their mean score on the factors."
+    if table["note"].str.contains("Heywood").any():
+        caption += " In a Heywood case a uniqueness falls to zero, a sign of too many factors."
     headings = {"parallel_analysis": "Factors by parallel analysis", "factors": "Factors fitted"}
     shown = rounded(table, headings).rename(index=heading)
     if not table["note"].any():

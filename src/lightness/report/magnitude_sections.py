@@ -127,10 +127,9 @@ def magnitude_section(
     shown = _means(analysis, summary)
     if summary["icc"].notna().any():
         shown.insert(len(shown.columns) - 1, "ICC", _reliabilities(summary))
-        caption += (
-            " ICC is the reliability ICC(2,k) over rotations, with its 95% interval; – marks one "
-            "that cannot be estimated."
-        )
+        caption += " ICC is the reliability ICC(2,k) over rotations, with its 95% interval."
+        if summary["icc"].isna().any():
+            caption += " A dash marks one that cannot be estimated; summary.csv says why."
     if not shown["Note"].any():
         del shown["Note"]
 
