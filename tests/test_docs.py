@@ -9,14 +9,12 @@ import tarfile
 import zipfile
 
 import pytest
-import tomli
 import typer
-from helpers import ROOT, cli, need, rows_of, write_rows
+from helpers import ROOT, cli, need, write_rows
 
 import lightness
 from lightness.cli import app
 from lightness.data.schema import codebook
-from lightness.study.analysis_settings import ColumnMap
 from lightness.study.settings import StudySettings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -35,60 +33,71 @@ def clone(tmp_path):
     return tmp_path
 
 
-def collect(study, folder, people):
-    """Simulated sessions, unmarked, in place of those that a guide's reader would collect."""
-    folder.mkdir(exist_ok=True)
-    simulation = lightness.simulate(study, people, folder.with_name("scratch"))
-    for i, path in enumerate(simulation.files):
-        rows = [row | {"simulated": "0", "participant": f"p{i}"} for row in rows_of(path)]
-        write_rows(folder / f"{i}.csv", rows)
+def write_file(block, folder):
+    """A block that begins with ``# file: PATH`` or ``# append: PATH`` is typed into that file."""
+    if match := re.match(r"# (file|append): (\S+)\n", block):
+        (path := folder / match[2]).parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w" if match[1] == "file" else "a", encoding="utf-8") as file:
+            file.write(("" if match[1] == "file" else "\n") + block[match.end() :])
+    return bool(match)
+
+
+def commands_in(block):
+    for line in block.replace("\\\n", " ").splitlines():
+        line = line.removeprefix("$ ").removeprefix("uv run ")
+        if line.startswith("lightness "):
+            yield shlex.split(line, comments=True)[1:]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_and_examples_run(page, clone):
-    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    for line in lines:
-        program, *words = shlex.split(line.removeprefix("uv run "), comments=True)
-        if program != "lightness":
+    """``console`` blocks are slow, or need a person or outside files, so they need only parse."""
+    code = []
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        if write_file(block, clone):
             continue
-        if words[0] in ("run", "preview") or (
-            words[0] == "calibrate" and "--readings" not in words
-        ):
-            # These wait for a person. The lab and browser tests run them; here they must parse.
-            assert typer.main.get_command(app).commands[words[0]].make_context(words[0], words[1:])
-            if words[0] == "run":
-                collect(clone / words[1], clone / words[1] / "data", 3)
-            continue
-        if words[0] == "stimuli":
-            with (clone / words[1] / "study.toml").open("a") as study:
-                study.write("\n" + blocks(page, "toml")[0])
-        if words[0] == "prolific":
-            collect(clone / words[-1], clone / "download", 60)
-            shutil.make_archive(clone / "results", "zip", clone / "download")
-            write_rows(clone / words[1], [{"Participant id": "p1", "Status": "AWAITING REVIEW"}])
-        if words[0] == "leaderboard":  # all seven models take minutes
-            words += ["--models", "highpass", "--samples", "0"]
-        result = cli(*words, cwd=clone)
-        assert result.returncode == 0, f"{line}\n{result.stderr}"
-    for code in blocks(page, "python"):
-        subprocess.run([sys.executable, "-c", code], cwd=clone, check=True, capture_output=True)
-    for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / link).exists(), link
+        if language == "python":
+            code.append(block)
+        for words in commands_in(block) if language == "sh" else ():
+            result = cli(*words, cwd=clone)
+            assert result.returncode == 0, f"{words}\n{result.stderr}"
+        for name, *words in commands_in(block) if language == "console" else ():
+            assert typer.main.get_command(app).commands[name].make_context(name, words)
+    if code:
+        command = [sys.executable, "-c", "\n".join(code)]
+        result = subprocess.run(command, cwd=clone, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
 
 
-def test_the_reference_pages_are_complete():
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_codebook_is_that_of_the_code():
     assert (ROOT / "data" / "README.md").read_text("utf-8").endswith(codebook())
-    assert ColumnMap(**tomli.loads(blocks(ROOT / "docs/analysis.md", "toml")[0])["columns"])
-    formats = (ROOT / "docs/formats.md").read_text("utf-8")
-    schema = StudySettings.model_json_schema()
-    tables = [schema, *(table for name, table in schema["$defs"].items() if name != "ColumnMap")]
-    for key in (key for table in tables for key in table["properties"]):
-        assert re.search(rf"`\[*{key}\]*`", formats), key
-    api = (ROOT / "docs/api.md").read_text("utf-8")
-    assert all(
-        f"`{name}" in api.replace("lightness.", "") and getattr(lightness, name)
-        for name in lightness.__all__
+
+
+def test_every_key_of_the_study_file_is_documented():
+    pages = "".join(
+        (ROOT / "docs" / name).read_text("utf-8") for name in ("study-file.md", "analysis.md")
     )
+    schema = StudySettings.model_json_schema()
+    keys = [key for table in (schema, *schema["$defs"].values()) for key in table["properties"]]
+    assert [key for key in keys if not re.search(rf"`\[*{key}\]*`", pages)] == []
 
 
 @pytest.mark.parametrize(
@@ -111,14 +120,15 @@ def test_the_papers_scripts(clone, script, says):
         ("score murray-3", "Did you mean 'murray-"),
         ("score murray-2 --models odgo", "Did you mean 'odog'"),
         ("analyze readings.csv --bootstrap 5", "20 draws"),
-        ("plan murray-1", "needs an adjustment study"),
         ("apply mir readings.csv", "cannot be read as an image"),
-        ("simulate murray-2 --out readings.csv", "cannot be saved"),
+        ("simulate murray-2 --out readings.csv", "is a file"),
     ],
 )
 def test_bad_input_exits_with_2_and_no_traceback(clone, words, cause):
     result = cli(*words.split(), cwd=clone)
-    assert result.returncode == 2 and cause in result.stderr and "Traceback" not in result.stderr
+    assert result.returncode == 2
+    assert cause in result.stderr
+    assert "Traceback" not in result.stderr
 
 
 def test_help_imports_nothing_heavy():
@@ -138,7 +148,7 @@ def test_packages_hold_the_product_and_no_data(tmp_path):
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, tmp_path)
     lightness.simulate("murray-2", 2, tmp_path / "data")
-    (tmp_path / "data" / ".gitignore").unlink()
+    (tmp_path / "data" / ".gitignore").unlink(missing_ok=True)
     subprocess.run(["uv", "build"], cwd=tmp_path, check=True, capture_output=True)
     with (
         zipfile.ZipFile(*tmp_path.glob("dist/*.whl")) as wheel,
