@@ -1,4 +1,4 @@
-"""Once through each command, from an empty folder. CI repeats this on the oldest and newest Python."""
+"""Once through each command, from an empty folder. CI repeats this on other Pythons."""
 
 import pandas as pd
 import pytest

@@ -153,7 +153,7 @@ def _session(
         _trials(real, results, conditions),
         is_ours(table),
         pilot=first_row.flags("pilot")[0] or bool(_PILOT_ID.fullmatch(participant)),
-        simulated=first_row.flags("simulated")[0],
+        simulated=first_row.flags("simulated")[0] or participant.startswith("simulated-"),
         finished=any(cells.flags("finished")),
         visit=int(number) if number is not None and number.is_integer() else None,
         damage=f"; row {table.lines[unanswered[0]]} has no answer" if unanswered else "",

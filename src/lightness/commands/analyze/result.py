@@ -12,11 +12,12 @@ from lightness.analysis.factors import FactorSolution
 from lightness.commands.analyze.follow_ups import FollowUps
 from lightness.commands.analyze.options import Options
 from lightness.commands.analyze.structure import Structure
+from lightness.commands.score import ScoreResult
 from lightness.data.reader import Data
 from lightness.data.sessions import Exclusion
 from lightness.data.tidy import condition_table
 from lightness.report.result import Result
-from lightness.scoring.against_data import Scores
+from lightness.scoring.against_data import Viewing
 from lightness.study import Study
 
 if TYPE_CHECKING:
@@ -49,9 +50,10 @@ class Analysis(Result):
     psychometric: pd.DataFrame | None = None
     choices: Choices | None = None
     structure: Structure | None = None
-    scores: Scores | None = None
+    scores: ScoreResult | None = None
     sensitivity: pd.DataFrame | None = None
-    viewing: pd.DataFrame | None = None
+    viewing: pd.DataFrame | None = None  # those of people's screens that were measured and differ
+    recorded_viewing: Viewing | None = None  # the sizes and luminances that models are given
     follow_ups: FollowUps = field(default_factory=FollowUps)
 
     @property

@@ -16,6 +16,7 @@ from lightness.commands.analyze.result import Analysis
 from lightness.commands.analyze.sample import Sample, take_sample
 from lightness.commands.analyze.sensitivity import sensitivity
 from lightness.commands.analyze.structure import find_structure
+from lightness.commands.score import ScoreResult
 from lightness.data.reader import Data
 from lightness.data.recorded_viewing import recorded_luminance, recorded_widths_deg
 from lightness.data.sessions import Session
@@ -23,8 +24,6 @@ from lightness.data.tidy import condition_table, session_table, without_absent
 from lightness.scoring.against_data import Models, Viewing, check_models, score_against_data
 from lightness.scoring.effects import by_model
 from lightness.study import Study
-
-DEFAULT_MODELS = {"adjustment": "odog,lodog,flodog", "forced_choice": "mir,odog,highpass,retinex"}
 
 
 def analyze_data(data: Data, options: Options, models: Models | None = None) -> Analysis:
@@ -42,8 +41,9 @@ def analyze_data(data: Data, options: Options, models: Models | None = None) -> 
     if result.magnitudes is not None:
         illusions = _factorable(result.magnitudes[sample.study.names("illusion")], notes)
         result = replace(result, structure=find_structure(illusions, sample.study, options, notes))
+    result = replace(result, recorded_viewing=_viewing(sample.sessions, data.study))
     if models != "none":
-        result = _scored(result, models, _viewing(sample.sessions, data.study))
+        result = _scored(result, models)
     if result.structure and result.solution and sample.kept and sample.everyone is not None:
         with progress.step("Checking other choices"):
             other_choices = sensitivity(
@@ -171,15 +171,17 @@ def _ran_as_stated(sessions: list[Session], data: Data) -> bool:
     return all(entry.has_picture for entry in entries) and hashes == {data.study.content_hash}
 
 
-def _viewing(sessions: list[Session], study: Study) -> Viewing:
-    return Viewing(
-        recorded_widths_deg(sessions, study),
+def _viewing(sessions: list[Session], study: Study) -> Viewing | None:
+    has_pictures = all(entry.has_picture for entry in study.settings.stimuli)
+    viewing = Viewing(
+        recorded_widths_deg(sessions, study) if has_pictures else None,
         recorded_luminance(sessions, "black_cd_m2"),
         recorded_luminance(sessions, "white_cd_m2"),
     )
+    return None if viewing == Viewing() else viewing
 
 
-def _scored(result: Analysis, models: Models | None, viewing: Viewing) -> Analysis:
+def _scored(result: Analysis, models: Models | None) -> Analysis:
     scores = score_against_data(
         result.study,
         models,
@@ -188,10 +190,10 @@ def _scored(result: Analysis, models: Models | None, viewing: Viewing) -> Analys
         solution=result.solution,
         bootstrap=result.structure.bootstrap if result.structure else None,
         proportions=result.choices.proportions if result.choices else None,
-        viewing=None if viewing == Viewing() else viewing,
+        viewing=result.recorded_viewing,
         weights=result.options.weights,
         as_published=result.options.as_published,
         seed=result.options.seed,
         simulated=result.data.simulated,
     )
-    return replace(result, scores=scores)
+    return replace(result, scores=ScoreResult(**vars(scores)) if scores else None)
