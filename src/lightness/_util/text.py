@@ -4,17 +4,28 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from bs4 import UnicodeDammit
-
 _PUNCTUATION = re.compile(r"[\W_]+")
+_WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z ]*[\x80-\xff][@-\xff ]*")
+# Unicode, and what Excel and Notepad write on Windows in Western and Central Europe, Russia,
+# Japan, China and Korea.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
+)
 
 
 def decode(data: bytes) -> str:
-    """By its byte-order mark, or as UTF-8, or as Excel and Notepad write on Windows.
+    """A file's text. chardet names its encoding."""
+    if data.isascii():
+        return data.decode()
+    import chardet
 
-    The order is fixed: a statistical guess can take short UTF-8 text for something else.
-    """
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    # It is shown only the words in question: among rows of numbers, a few names would not count.
+    lines = (line for line in data.splitlines() if not line.isascii())
+    words = dict.fromkeys(word for line in lines for word in _WORD_BEYOND_ASCII.findall(line))
+    sample = data if b"\0" in data else b"\n".join(words)  # UTF-16 has no such words
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    return data.decode(encoding or "cp1252", errors="replace")
 
 
 @lru_cache(maxsize=4096)

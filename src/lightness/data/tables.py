@@ -4,21 +4,31 @@ import csv
 import io
 import re
 import zipfile
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from lightness._util import limits
+from lightness._util.arrays import Array
 from lightness._util.errors import InputError, listing, no_warnings
 from lightness._util.text import decode, name_key
-from lightness.data.spreadsheet import unprotect
+from lightness.data import headers
+from lightness.data.cell_text import MISSING, as_number, is_missing, is_number
+from lightness.data.spreadsheet import protect, unprotect
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["MISSING", "SUFFIXES", "Table", "as_table", "is_number", "parse_table", "read_table"]
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dlm", ".xlsx")
-MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "undefined", "-", "—", "."}
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE](-\d+|\+?0*\d{1,2}))?", re.ASCII)
-_HEADER_WITHIN = 30  # rows
+_PLAIN_NUMBERS = re.compile(r"[0-9.+-]*(e-[0-9.+-]*)*")
 
 csv.field_size_limit(limits.FILE_BYTES)  # PsychoPy stores a whole mouse path in one cell
 
@@ -34,13 +44,15 @@ class Table:
     unterminated: bool = False  # the last row has no line end, so it may be cut off
     last_width: int = 0
     overfull: int | None = None  # the first row with more cells than the header
+    label_lines: list[int] = field(default_factory=list)  # rows of labels, which were skipped
     _decimal_mark: str = field(default="", repr=False)
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that is there; exact spelling wins."""
         for name in names:
             for same in (str, name_key):
-                found = [i for i, column in enumerate(self.header) if same(column) == same(name)]
+                wanted = same(name)
+                found = [i for i, column in enumerate(self.header) if same(column) == wanted]
                 if any(row[i] != row[found[0]] for i in found[1:] for row in self.rows):
                     raise InputError(f"{self.source} has {len(found)} columns named {name!r}.")
                 if found:
@@ -61,32 +73,60 @@ class Table:
     def text(self, row: int, column: int | None) -> str:
         return "" if column is None else unprotect(self.rows[row][column].strip())
 
+    def texts(self, column: int | None) -> list[str]:
+        return [self.text(row, column) for row in range(len(self.rows))]
+
     def number(self, row: int, column: int, text: str | None = None) -> float:
         """The cell as a number, or NaN if it is empty. Anything else is an error."""
-        text = (self.text(row, column) if text is None else text).replace("−", "-")
-        if text.casefold() in MISSING:
-            return float("nan")
-        problem = f"{self.where(row)}: {self.header[column]} is {text[:40]!r}"
-        if not _NUMBER.fullmatch(text):
-            raise InputError(f"{problem}, which is not a number. Correct it in a copy of the file.")
+        text = self.text(row, column) if text is None else text
+        value = as_number(text)
+        if value != value:
+            if is_missing(text):
+                return value
+            raise InputError(
+                f"{self._cell(row, column, text)}, which is not a number. Correct it in a copy of "
+                "the file."
+            )
         mark = "," if "," in text else "." if "." in text else self._decimal_mark
         if self._decimal_mark not in ("", mark):
             raise InputError(
-                f"{problem}, but other numbers have {self._decimal_mark!r} as their decimal mark. "
-                "Use one mark, and no thousands separators."
+                f"{self._cell(row, column, text)}, but other numbers have {self._decimal_mark!r} "
+                "as their decimal mark. Use one mark, and no thousands separators."
             )
         self._decimal_mark = mark
-        return float(text.replace(",", "."))
+        return value
+
+    def _cell(self, row: int, column: int, text: str) -> str:
+        return f"{self.where(row)}: {self.header[column]} is {text[:40]!r}"
+
+    def numbers(self, column: int, strict: bool = True) -> Array:
+        """A whole column, as ``number`` reads it. Unless ``strict``, a word gives NaN."""
+        cells = [row[column] for row in self.rows]
+        joined = "".join(cells)
+        if self._decimal_mark != "," and _PLAIN_NUMBERS.fullmatch(joined):
+            with suppress(ValueError):  # a cell such as "-" or "1.2.3" is explained below
+                values = np.array([float(cell or "nan") for cell in cells])
+                if strict and "." in joined:
+                    self._decimal_mark = "."
+                return values
+        if strict:
+            return np.array([self.number(row, column) for row in range(len(cells))])
+        return np.array([as_number(text) for text in self.texts(column)])
 
     def numeric_columns(self) -> list[int]:
         """Those that hold mostly numbers. A stray word in one is an error when it is read."""
         columns = []
         for column in range(len(self.header)):
-            cells = [row[column].strip() for row in self.rows[:200]]
-            filled = [cell for cell in cells if cell.casefold() not in MISSING]
-            if 2 * sum(map(is_number, filled)) > len(filled):
+            filled = (row[column] for row in self.rows if not is_missing(row[column]))
+            cells = list(islice(filled, 200))
+            if 2 * sum(map(is_number, cells)) > len(cells):
                 columns.append(column)
         return columns
+
+    def only(self, rows: Sequence[int]) -> "Table":
+        """A whole table with just these rows."""
+        kept, lines = [self.rows[row] for row in rows], [self.lines[row] for row in rows]
+        return replace(self, rows=kept, lines=lines, unterminated=False, overfull=None)
 
     def cut_off(self, column: int | None = None) -> bool:
         """Whether the file ends in mid-row: short of cells, or short of digits in ``column``."""
@@ -112,8 +152,32 @@ class Table:
             raise InputError(f"{self.where(-1)} is cut off in mid-row. Restore the file.")
 
 
-def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text.strip().replace("−", "-")))
+def as_table(
+    source: "Table | pd.DataFrame | pd.Series | str | Path", name: str = "The table"
+) -> Table:
+    """From a file or from pandas. An index that is more than a count becomes the first column."""
+    import pandas as pd
+
+    if isinstance(source, Table):
+        return source
+    if isinstance(source, str | Path):
+        return read_table(Path(source))
+    frame = pd.DataFrame(source)
+    limits.require_at_most(len(frame), limits.ROWS, f"{name}, number of rows")
+    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+        names = [name or "" for name in frame.index.names]
+        frame = frame.reset_index(names=names, allow_duplicates=True)
+    header = [str(column).strip() for column in frame.columns]
+    rows = [
+        list(map(_as_cell, row)) for row in frame.astype(object).where(frame.notna(), "").values
+    ]
+    return Table(name, header, rows, list(range(1, len(rows) + 1)))
+
+
+def _as_cell(value: object) -> str:
+    if isinstance(value, float):  # pandas makes floats of whole numbers beside an empty cell
+        return str(value).removesuffix(".0")
+    return protect(value) if isinstance(value, str) else str(value)
 
 
 def read_table(path: Path) -> Table:
@@ -127,108 +191,75 @@ def read_table(path: Path) -> Table:
 
 def parse_table(content: bytes, source: str) -> Table:
     if source.lower().endswith(".xlsx"):
-        return _table(source, _sheet(content, source), unterminated=False)
+        return _table(source, _sheet(content, source))
+    breaks = max(content.count(b"\n"), content.count(b"\r"))
+    limits.require_at_most(breaks, limits.ROWS, f"{source}, number of rows")
     text = decode(content)
     if "\0" in text:
         raise InputError(f"{source} is not a text file, or is damaged. Save it as UTF-8 CSV.")
-    breaks = max(text.count("\n"), text.count("\r"))
-    limits.require_at_most(breaks, limits.ROWS, f"{source}, number of rows")
-
     try:
-        separator = next((s for s in "\t;| " if s in text and _separates(s, text)), ",")
-        rows = list(_split(text, separator))
+        separator = headers.separator_of(text)
+        rows = list(headers.split(text, separator))
     except csv.Error as error:
         raise InputError(f"{source} is not a CSV file: {error}.") from None
-    return _table(source, rows, unterminated=not text.endswith(("\n", "\r")))
+    return _table(source, rows, separator, unterminated=not text.endswith(("\n", "\r")))
 
 
-def _split(text: str, separator: str) -> Iterable[list[str]]:
-    return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-
-
-def _separates(separator: str, text: str) -> bool:
-    """Commas may be decimal marks, so the header decides: it must split better at this."""
-    if separator == " " and "," in text.lstrip()[:2000].partition("\n")[0]:
-        return False
-    top = [row for row in islice(_split(text, separator), _HEADER_WITHIN) if _trimmed(row)]
-    at = _header_row(top)
-    if at is None or 2 * sum(len(row) > 1 for row in top[at:]) <= len(top[at:]):
-        return False
-    return "".join(top[at]).count(",") < (1 if separator == " " else len(top[at]))
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    end = len(cells)
-    while end and not cells[end - 1].strip():
-        end -= 1
-    return cells[:end]
-
-
-def _header_row(rows: list[list[str]]) -> int | None:
-    """The first row of names that is as wide as the table. What is above it is a title."""
-    widths = Counter(len(_trimmed(row)) for row in rows if len(_trimmed(row)) > 1)
-    usual = max(widths, key=lambda width: (widths[width], width), default=2)
-    filled = [[cell for cell in row if cell.strip()] for row in rows]
-    first_data = next(
-        (i for i, cells in enumerate(filled) if len(cells) >= usual - 1 and _has_numbers(cells)),
-        None,
-    )
-    named = [i for i, cells in enumerate(filled) if len(cells) > 1 and not _has_numbers(cells)]
-    full = [i for i in named if len(_trimmed(rows[i])) >= usual and len(filled[i]) >= usual - 1]
-    above = [i for i in full if first_data is not None and i < first_data]
-    if usual == 2 and above:  # a title with one separator in it is as wide as such a table
-        return above[-1]
-    before_data = [i for i in named if first_data is None or i < first_data]
-    widest = max(before_data or named, key=lambda i: len(filled[i]), default=None)
-    return next((i for i in full if i in before_data), widest)
-
-
-def _has_numbers(cells: list[str]) -> bool:
-    return any(map(is_number, cells))
-
-
-def _table(source: str, rows: list[list[str]], unterminated: bool) -> Table:
-    at = _header_row(rows[:_HEADER_WITHIN])
+def _table(
+    source: str, rows: list[list[str]], separator: str = "", unterminated: bool = False
+) -> Table:
+    at = headers.header_row(rows)
     if at is None:
-        raise InputError(f"{source} is empty, or has no header row with two or more column names.")
-    names = _trimmed(rows[at])
-    table = Table(source, [unprotect(name.strip()) for name in names], [], [])
-    width = len(names)
+        if any(map(any, rows)):
+            raise InputError(f"{source} has no header row with two or more column names.")
+        raise InputError(f"{source} is empty.")
+    names = headers.trimmed(rows[at])
+    table = Table(source, [], [], [])
     for line, row in enumerate(rows[at + 1 :], at + 2):
         if row:
             row[0] = row[0].lstrip("\ufeff")  # Pavlovia's database export has one on every row
-        if not any(map(str.strip, row)) or row[:width] == names:
-            continue
-        if table.overfull is None and _trimmed(row[width:]):
-            table.overfull = len(table.rows)
-        table.rows.append(row if len(row) == width else (row + [""] * width)[:width])
-        table.lines.append(line)
-        table.last_width, table.unterminated = len(row), unterminated and line == len(rows)
+        if any(map(str.strip, row)) and row[: len(names)] != names:
+            table.rows.append(row)
+            table.lines.append(line)
+    if headers.has_row_names(names, table.rows, separator):
+        names = ["", *names]
+    table.header = [unprotect(name.strip()) for name in names]
+    if table.rows:
+        table.last_width = len(table.rows[-1])
+        table.unterminated = unterminated and table.lines[-1] == len(rows)
+
+    width = len(names)
+    overfull_line = None
+    for i, row in enumerate(table.rows):
+        if len(row) != width:
+            if overfull_line is None and headers.trimmed(row[width:]):
+                overfull_line = table.lines[i]
+            table.rows[i] = (row + [""] * width)[:width]
+    labels = headers.count_label_rows(table.rows)
+    table.label_lines = table.lines[:labels]
+    del table.rows[:labels], table.lines[:labels]
+    if overfull_line is not None:
+        table.overfull = bisect_left(table.lines, overfull_line)
     return table
 
 
 def _sheet(content: bytes, source: str) -> list[list[str]]:
-    import openpyxl
+    import pandas as pd
 
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         limits.require_at_most(unpacked, limits.FILE_BYTES, f"{source}, unpacked bytes")
         with no_warnings():  # about styles, which do not matter here
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheets = {
-                sheet.title: [
-                    ["" if cell is None else str(cell) for cell in row] for row in sheet.values
-                ]
-                for sheet in book.worksheets
-            }
+            frames = pd.read_excel(
+                io.BytesIO(content), None, header=None, dtype=str, keep_default_na=False
+            )
     except InputError:
         raise
     except Exception as error:
         raise InputError(f"{source} is not a readable Excel file: {error}") from None
-    tables = [
-        name for name, rows in sheets.items() if _header_row(rows[:_HEADER_WITHIN]) is not None
-    ]
+    sheets = {name: frame.fillna("").to_numpy().tolist() for name, frame in frames.items()}
+    tables = [name for name, rows in sheets.items() if headers.header_row(rows) is not None]
     if len(tables) > 1:
         raise InputError(f"{source} has tables on the sheets {listing(tables)}. Save one alone.")
-    return sheets[tables[0]] if tables else []
+    return sheets[tables[0]] if tables else next(iter(sheets.values()), [])

@@ -1,86 +1,246 @@
 """Tables with one row a person and one column an illusion."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lightness._util.arrays import Mask
-from lightness._util.errors import InputError
+from lightness._util import limits
+from lightness._util.arrays import Array, Mask
+from lightness._util.errors import InputError, listing
 from lightness._util.text import name_key
+from lightness.data import wide_columns
+from lightness.data.cell_text import is_missing, is_word, shape_of
+from lightness.data.missing_codes import find_codes
 from lightness.data.sessions import Exclusion
-from lightness.data.tables import Table
+from lightness.data.summaries import is_any_statistic, rounding, summary_rows
+from lightness.data.tables import Table, as_table
 
-_ID = re.compile(
-    r"((participant|subject|subj|observer|person|prolific)(id|pid|no|nr|number|code)?|id|pid|ppt)"
-)
-# The first words mark a background variable anywhere in a name; the others could be part of an
-# illusion's name, so they count only alone or with a unit.
-_BACKGROUND = re.compile(
-    r"(^|[\W_])(age|sex|gender|education|handed(ness)?|income|years?|birth|iq|acuity|session|date|"
-    r"time(stamp)?|duration|rt|id)($|[\W_\d])"
-    r"|^(screen[\W_]*)?(height|width|weight|size|group|condition|cohort|site|order|seed|index|row|"
-    r"gamma|distance|total|sum|mean|average|simulated|source|excluded?)[\W_]*(cm|kg|px|score)?\W*$",
-    re.IGNORECASE,
+# What PsychoPy and our own runners write into files of trials.
+_TRIAL_COLUMN = re.compile(
+    r"[.~](thisN|started)$|^(expName|psychopyVersion|stimulus|match_luminance|trial)$", re.I
 )
 
 
-def looks_wide(table: Table) -> bool:
-    """Columns of numbers, and none of the marks of a file with one row a trial."""
-    of_trials = r"[.~](thisN|started)$|^(expName|psychopyVersion|stimulus|match_luminance|trial)$"
-    if len(table.rows) < 2 or any(re.search(of_trials, name, re.I) for name in table.header):
+class WideTable(NamedTuple):
+    magnitudes: pd.DataFrame  # people x illusions; every row, in the order of the file
+    left_out: list[str]  # the columns that are not illusions
+    notes: list[str]
+    simulated: Mask  # for each row
+    already_cleaned: bool  # our own magnitudes, which have been through the exclusion rules
+
+
+def could_be_wide(source: Table | pd.DataFrame) -> bool:
+    """Columns of numbers, and none of the marks of a table with one row a trial."""
+    table = as_table(source)
+    if len(table.rows) < 2 or any(map(_TRIAL_COLUMN.search, table.header)):
         return False
     if any(cell.lower().endswith((".png", ".jpg", ".bmp")) for cell in table.rows[0]):
         return False
-    for column, name in enumerate(table.header):
-        ids = [row[column] for row in table.rows if row[column]]
-        if _ID.fullmatch(name_key(name)) and 3 * len(set(ids)) <= len(ids) > 0:
-            return False
-    return len(table.numeric_columns()) >= 2
+    numeric = table.numeric_columns()
+    ours = table.find("participant")
+    if ours is not None:
+        ids = list(filter(None, table.texts(ours)))
+        return bool(numeric) and numeric != [ours] and not 3 * len(set(ids)) <= len(ids) > 0
+    columns = [table.texts(column) for column in range(len(table.header))]
+    designed = [i for i, cells in enumerate(columns) if _is_designed(cells)]
+    measures = [i for i in numeric if i not in designed and len(set(columns[i])) > 2]
+    return len(numeric) >= 2 and not (designed and len(measures) <= max(3, len(designed)))
+
+
+def _is_designed(cells: list[str]) -> bool:
+    """Whether its levels come in blocks or equally often, as people and stimuli do in trials."""
+    counts = Counter(cells).values()
+    if len(counts) < 4 or len(cells) < 3 * len(counts):
+        return False
+    in_blocks = sum(1 for _ in groupby(cells)) == len(counts)
+    return in_blocks or max(counts) - min(counts) <= len(cells) / len(counts) / 10
 
 
 def read_wide(
-    table: Table, known: Sequence[str], only_known: bool
-) -> tuple[pd.DataFrame, list[str]]:
-    """The magnitudes, and the columns that were left out as not being illusions.
+    source: Table | pd.DataFrame,
+    known_names: Sequence[str] = (),
+    *,
+    only_known: bool = False,
+    illusions: str | Sequence[str] | None = None,
+    missing: Collection[float] = (),
+    already_cleaned: bool | None = None,
+) -> WideTable:
+    """Read the columns that ``illusions`` names. Without that, read those of ``known_names``, and
+    unless ``only_known`` also those whose values are like the rest.
 
-    A column is an illusion if it is one of the ``known`` names; or, unless ``only_known``, if it
-    holds numbers with more than two values and its name is not that of a background variable.
+    ``missing`` are the codes for an empty cell. A NaN among them says that there are no others.
+    ``already_cleaned`` is for a caller who knows; otherwise the table itself tells.
     """
+    table = as_table(source)
     table.require_whole()
-    names = {name_key(name): name for name in known}
-    keys = [name_key(name) for name in table.header]
-    named = [i for i, key in enumerate(keys) if _ID.fullmatch(key)]
-    id_column = named[0] if named else 0 if not keys[0] and table.text(0, 0) else None
-    numeric, rows = table.numeric_columns(), range(len(table.rows))
-    values, left_out = {}, []
-    for column, (name, key) in enumerate(zip(table.header, keys, strict=True)):
-        if column == id_column or not key:
-            continue
-        two_valued = len({table.text(row, column) for row in rows}) == 2 < len(rows) / 4
-        plausible = column in numeric and column not in named and not _BACKGROUND.search(name)
-        if key in names or (plausible and not only_known and not two_valued):
-            if keys.count(key) > 1:
-                raise InputError(f"{table.source} has more than one column named {name!r}.")
-            values[names.get(key, name)] = [table.number(row, column) for row in rows]
-        else:
-            left_out.append(name)
-    ids = [table.text(row, id_column) or f"row {table.lines[row]}" for row in rows]
-    for row, name in enumerate(ids):
-        if name_key(name) in ("mean", "average", "total", "sum", "sd", "median"):
+    limits.require_at_most(len(table.rows), limits.ROWS, f"{table.source}, number of rows")
+    spelling = {name_key(name): name for name in known_names}
+    known = [i for i, name in enumerate(table.header) if name_key(name) in spelling]
+    asked = wide_columns.columns_asked_for(table, illusions) if illusions else None
+    cleaned = _is_our_own(table) if already_cleaned is None else already_cleaned
+
+    values = {i: _numbers(table, i, missing, strict=False) for i in table.numeric_columns()}
+    _refuse_correlations(table, values)
+    if not (illusions or known or cleaned):
+        _refuse_transposed(table, values, spelling)
+    notes = [f"Row {line} holds labels, and is skipped." for line in table.label_lines]
+    if not cleaned and (summaries := _summary_rows(table, values)):
+        lines = listing(table.lines[row] for row in summaries)
+        notes.append(f"Left out, as they hold statistics of the other rows: rows {lines}.")
+        people = sorted(set(range(len(table.rows))) - set(summaries))
+        table, values = table.only(people), {i: numbers[people] for i, numbers in values.items()}
+
+    id_column = wide_columns.id_column(table, values, known if asked is None else asked)
+    values = {i: numbers for i, numbers in values.items() if i != id_column and table.header[i]}
+    if asked is not None:
+        chosen = [column for column in asked if column != id_column]
+    elif only_known:
+        chosen = known
+    elif illusions or cleaned:
+        chosen = sorted({*known, *values})
+    else:
+        chosen = wide_columns.columns_by_values(table, values, known)
+    limits.require_at_most(len(chosen), limits.ILLUSIONS, f"{table.source}, number of illusions")
+
+    keys = [name_key(table.header[column]) for column in chosen]
+    names = [spelling.get(key, table.header[i]) for key, i in zip(keys, chosen, strict=True)]
+    if doubled := [name for name, key in zip(names, keys, strict=True) if keys.count(key) > 1]:
+        raise InputError(f"{table.source} has more than one column named {doubled[0]!r}.")
+    ids = [
+        text or f"row {line}"
+        for text, line in zip(table.texts(id_column), table.lines, strict=True)
+    ]
+    magnitudes = pd.DataFrame(
+        {name: _numbers(table, i, missing) for name, i in zip(names, chosen, strict=True)},
+        pd.Index(ids, name="participant"),
+        dtype=float,
+    )
+    if chosen and not cleaned and not np.isnan(list(missing)).any():
+        notes += _empty_the_codes(magnitudes, table, missing)
+    left_out = [
+        name for i, name in enumerate(table.header) if name and i not in (*chosen, id_column)
+    ]
+    return WideTable(magnitudes, left_out, notes, _simulated_rows(table, magnitudes.index), cleaned)
+
+
+def _numbers(table: Table, column: int, missing: Collection[float], strict: bool = True) -> Array:
+    numbers = table.numbers(column, strict)
+    return np.where(np.isin(numbers, list(missing)), np.nan, numbers)
+
+
+def _is_our_own(table: Table) -> bool:
+    """A magnitudes.csv that was taken out of its results folder still has all its decimals."""
+    if "magnitudes" not in PurePosixPath(table.source).name or table.header[0] != "participant":
+        return False
+    return any(len(cell.partition(".")[2]) > 12 for row in table.rows[:20] for cell in row[1:])
+
+
+def _refuse_correlations(table: Table, values: dict[int, Array]) -> None:
+    columns = {name_key(table.header[column]) for column in values} - {""}
+    if len(columns) < 3 or len(table.rows) > 2 * len(columns) + 5:
+        return
+    labels = (table.texts(i) for i in range(len(table.header)) if i not in values)
+    same_names = any(
+        2 * len(columns & set(map(name_key, cells))) > len(columns) for cells in labels
+    )
+    # The matrix is the last square of numbers: running numbers, means and SDs may come before it.
+    size = min(len(table.rows), len(values))
+    square = np.column_stack(list(values.values())[-size:])[:size]
+    in_range = size >= 3 and not (abs(square) > 1).any()
+    mirrored = np.isnan(square - square.T) | np.isclose(square, square.T)
+    if same_names or (in_range and (square.diagonal() == 1).all() and mirrored.all()):
+        raise InputError(
+            f"{table.source} is a correlation or covariance matrix. The analysis needs the "
+            "magnitudes behind it: one row a person, and one column an illusion."
+        )
+
+
+def _refuse_transposed(table: Table, values: dict[int, Array], known: Collection[str]) -> None:
+    if table.find("participant") is not None:
+        return
+    labels = [] if 0 in values else table.texts(0)
+    names = [table.header[column] for column in values if table.header[column]]
+    rows_are_stimuli = table.header[0] in ("illusion", "stimulus") or (
+        2 * sum(name_key(label) in known for label in labels) > len(labels)
+    )
+    # People are numbered and illusions have names, and there are more people than illusions.
+    shapes = Counter(map(shape_of, names)).most_common(1)
+    numbered = any(
+        "0" in shape and "0.0" not in shape and n > 0.9 * len(names) for shape, n in shapes
+    )
+    words = bool(labels) and 2 * sum("0" not in shape_of(x) and len(x) > 3 for x in labels) > len(
+        labels
+    )
+    many = (
+        len(names) > max(len(table.rows), 9) if words else len(names) > max(5 * len(table.rows), 29)
+    )
+    if rows_are_stimuli or (numbered and many) or len(names) > limits.ILLUSIONS > len(table.rows):
+        raise InputError(
+            f"{table.source} seems to be transposed: its {len(table.rows)} rows look like "
+            f"illusions, and its {len(names)} columns like people. Save it with one row a person. "
+            "If the columns are illusions after all, add: --illusions all"
+        )
+
+
+def _summary_rows(table: Table, values: dict[int, Array]) -> list[int]:
+    measures = [numbers for numbers in values.values() if rounding(numbers[2:-15]) < 0.1]
+    measures = measures if len(measures) >= 3 else list(values.values())
+    if not measures:
+        return []
+    numbers = np.column_stack(measures)
+    # A label is unusual if it is a word or a blank where the people have numbers in their ids.
+    labels = table.texts(0)
+    plain = np.array([is_missing(x) or (is_word(x) and "0" not in shape_of(x)) for x in labels])
+    unusual = plain & (plain.mean() < 0.5)
+    rows = summary_rows(numbers, unusual.tolist())
+    people = np.delete(numbers, rows, axis=0)
+    for row in rows:
+        if not (
+            unusual[row] or np.isnan(numbers[row]).all() or is_any_statistic(numbers[row], people)
+        ):
             raise InputError(
-                f"{table.where(row)} is a {name!r} row, not a person. Delete it in a copy."
+                f"{table.source}: rows {listing(table.lines[row] for row in rows)} hold statistics "
+                "of the other rows, but some may be people. Delete the statistics in a copy."
             )
-    return pd.DataFrame(values, pd.Index(ids, name="participant"), dtype=float), left_out
+    return rows
 
 
-def simulated_rows(table: Table, ids: pd.Index) -> Mask:
+def _empty_the_codes(
+    magnitudes: pd.DataFrame, table: Table, declared: Collection[float]
+) -> list[str]:
+    """Take out codes that were not declared, and return a note on each."""
+    notes = []
+    codes = find_codes(magnitudes.to_numpy())
+    if codes.possible:
+        row, column = np.argwhere(magnitudes.to_numpy() == codes.possible[0])[0]
+        sure = [f"{code:.12g}" for code in (*declared, *codes.certain)]
+        every = sure + [f"{code:.12g}" for code in codes.possible]
+        raise InputError(
+            f"{table.where(row)}: {magnitudes.columns[column]} is {codes.possible[0]:.12g}, which "
+            f"looks like a code for an empty cell.\nIf it is, add: --missing={','.join(every)}\n"
+            f"If it is a measurement, add: --missing={','.join([*sure, 'none'])}"
+        )
+    for code in codes.certain:
+        is_code = magnitudes == code
+        magnitudes[is_code] = np.nan
+        notes.append(
+            f"{code:.12g} lies far from all other values, and is taken as a code for an empty "
+            f"cell. Cells with it: {is_code.to_numpy().sum()}."
+        )
+    return notes
+
+
+def _simulated_rows(table: Table, ids: pd.Index) -> Mask:
     """Those with the simulator's ids, or with a cell that says so."""
-    marked = ids.str.startswith("simulated-")
+    marked = np.array(ids.str.startswith("simulated-"))
     for name, words in (("source", ["simulated"]), ("simulated", ["1", "true", "yes"])):
-        column = table.find(name)
-        marked |= np.isin([table.text(row, column).casefold() for row in range(len(ids))], words)
+        marked |= np.isin([text.casefold() for text in table.texts(table.find(name))], words)
     return marked
 
 
@@ -93,4 +253,5 @@ def usable_rows(table: pd.DataFrame, simulated: Mask) -> tuple[pd.DataFrame, lis
 
     table = without(simulated & ~simulated.all(), "simulated", "among real people")
     table = without(table.isna().mean(axis=1) > 0.5, "incomplete", "most of the row is empty")
-    return without(table.index.duplicated(), "repeated", "the id's first row is used"), exclusions
+    repeated = table.index.str.casefold().duplicated()
+    return without(repeated, "repeated", "the id's first row is used"), exclusions

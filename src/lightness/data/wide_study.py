@@ -10,8 +10,7 @@ from lightness._util.errors import InputError, listing
 from lightness.data.identify import bare_study, builtin_like
 from lightness.data.sessions import Exclusion
 from lightness.data.tables import Table
-from lightness.data.wide import looks_wide as could_be_wide
-from lightness.data.wide import read_wide, simulated_rows, usable_rows
+from lightness.data.wide import could_be_wide, read_wide, usable_rows
 from lightness.study import Study
 
 __all__ = ["WideStudy", "could_be_wide", "wide_study"]
@@ -31,39 +30,61 @@ def wide_study(
     known: Study | None,
     illusions: str | Sequence[str] | None,
     missing: Collection[float],
+    already_cleaned: bool | None = None,
 ) -> WideStudy:
-    like = known or builtin_like(table.header)
-    everyone, left_out = read_wide(table, like.names() if like else [], known is not None)
-    study, notes = study_for_table(table.source, list(everyone), left_out, like, known is not None)
-    simulated = simulated_rows(table, everyone.index)
-    people, exclusions = usable_rows(everyone[study.names()], simulated)
+    # The names of a built-in study may also stand in the rows, if the table is transposed.
+    like = known or builtin_like(table.header) or builtin_like(table.texts(0))
+    wide = read_wide(
+        table,
+        like.names() if like else [],
+        only_known=known is not None,
+        illusions=illusions,
+        missing=missing,
+        already_cleaned=already_cleaned,
+    )
+    columns, notes = list(wide.magnitudes), list(wide.notes)
+    if not columns:
+        raise InputError(
+            f"{table.source} has no column of an illusion among {listing(wide.left_out, 30)}. Name "
+            "them with --illusions."
+        )
+    if wide.left_out:
+        why = "--illusions does not name them" if illusions else "they do not seem to be illusions"
+        notes.insert(0, f"Left out, as {why}: {listing(wide.left_out, 60)}.")
+    study = bare_study(columns)
+    if like and (known or set(columns) & set(like.entries)):
+        if not illusions:
+            _refuse_typing_errors(table.source, columns + wide.left_out, like)
+        study, about_study = _with_columns(like, columns)
+        notes += about_study
+        if not known:
+            notes.append(f"The stimuli are taken to be those of {like.name}, by their names.")
+    people, exclusions = usable_rows(wide.magnitudes[study.names()], wide.simulated)
     if gaps := int(people.isna().sum().sum()):
         notes.append(f"{gaps} cells are empty. Each correlation uses the people who have both.")
-    return WideStudy(study, people, exclusions, notes, bool(simulated.all()), False)
+    simulated = bool(wide.simulated.all())
+    return WideStudy(study, people, exclusions, notes, simulated, wide.already_cleaned)
 
 
-def study_for_table(
-    source: str, columns: list[str], left_out: list[str], like: Study | None, given: bool
-) -> tuple[Study, list[str]]:
-    """A study for a wide table's columns. ``like`` was given, or is suggested by them."""
+def _refuse_typing_errors(source: str, header: list[str], study: Study) -> None:
+    absent = [name for name in study.names() if name not in header]
+    for name in header:
+        near = [] if name in study.entries else difflib.get_close_matches(name, absent, 1, 0.8)
+        if near:
+            raise InputError(
+                f"{source}: unknown stimulus {name!r}. Did you mean {near[0]!r}? If not, name the "
+                "columns with --illusions."
+            )
+
+
+def _with_columns(study: Study, columns: list[str]) -> tuple[Study, list[str]]:
+    """The study with just these stimuli, and notes on how that changes it."""
     notes = []
-    if left_out:
-        notes.append(f"Left out, as they do not seem to be illusions: {listing(left_out, 60)}.")
-    if not columns:
-        raise InputError(f"{source} has no column of an illusion among {listing(left_out, 30)}.")
-    if like is None:
-        return bare_study(columns), notes
-    added = [name for name in columns if name not in like.entries]
-    if absent := [name for name in like.names() if name not in columns]:
-        for name in added + left_out:
-            if near := difflib.get_close_matches(name, absent, 1, 0.8):
-                raise InputError(f"{source}: unknown stimulus {name!r}. Did you mean {near[0]!r}?")
-        notes.append(f"The table has no column for {listing(absent)}.")
-    if not given:
-        notes.append(f"The stimuli are taken to be those of {like.name}, by their names.")
-    settings = like.restricted(columns).settings
-    if added:
-        notes.append(f"{listing(added)} are factored too.")
+    settings = study.restricted(columns).settings
+    if absent := [name for name in study.names() if name not in columns]:
+        notes.append(f"There is no column for {listing(absent)}.")
+    if added := [name for name in columns if name not in study.entries]:
+        notes.append(f"Analysed too, though {study.name} lacks them: {listing(added)}.")
         stimuli = settings.stimuli + bare_study(added).settings.stimuli
         settings = settings.model_copy(update={"stimuli": stimuli})
-    return Study(settings, like.texts, like.path), notes
+    return Study(settings, study.texts, study.path), notes
