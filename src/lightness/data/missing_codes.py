@@ -74,6 +74,7 @@ def without_large_codes(values: Array) -> Array:
 
 
 def spread(values: Array) -> float:
-    """An SD that a few wild values do not move. Where most are equal, it is the plain SD."""
-    low, high = np.nanpercentile(values, [25, 75])
-    return float((high - low) / _IQR_IN_SDS or np.nanstd(values))
+    """An SD that a few wild values do not move; the plain one if values are few or mostly equal."""
+    filled = values[~np.isnan(values)]
+    low, high = np.percentile(filled, [25, 75])
+    return float((high - low) / _IQR_IN_SDS if len(filled) >= 30 and high > low else filled.std())

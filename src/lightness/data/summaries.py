@@ -47,7 +47,7 @@ def _is_statistic(row: Array, people: Array, roughly: bool, by_chance: float = _
         n = (~np.isnan(people)).sum(axis=0)
         mean, sd = np.nanmean(people, axis=0), np.nanstd(people, axis=0, ddof=1)
         error = sd / np.sqrt(n)
-        quantiles = np.nanpercentile(people, [0, 25, 50, 75, 100], axis=0)
+        quantiles = _quartiles(people, n)
         intervals = [1.96 * error, mean - 1.96 * error, mean + 1.96 * error]
         spreads = [sd, sd * np.sqrt((n - 1) / n), sd**2, error, quantiles[-1] - quantiles[0]]
         statistics = np.array([mean, mean * n, n, *spreads, *intervals, *quantiles])
@@ -57,14 +57,20 @@ def _is_statistic(row: Array, people: Array, roughly: bool, by_chance: float = _
         if roughly:
             tolerance += 0.15 * sd
         close = usable & (abs(statistics - row) <= tolerance)
-        # People who give the same answer are no coincidence, so the data's own step counts too.
-        steps = np.array([rounding(column) for column in people.T])
-        on_the_grid = rounding(row) >= steps
-        repeats = np.where(on_the_grid, (people == row).sum(axis=0) / n, 0)
+        # Where many people give the same answer, one more who does so is no surprise.
+        repeats = (people == row).sum(axis=0) / n
         chance_each = np.clip(np.maximum(tolerance / sd, repeats), 0, 1)
         chances = np.where(close, chance_each, 1).prod(axis=1)
     most = close.sum(axis=1) >= max(0.75 * usable.sum(), 2)
     return bool((most & (chances <= (max(by_chance, 0.01) if roughly else by_chance))).any())
+
+
+def _quartiles(people: Array, n: Array) -> Array:
+    """From the minimum to the maximum. np.nanpercentile would take ten times as long."""
+    ordered, columns = np.sort(people, axis=0), np.arange(people.shape[1])
+    place = np.linspace(0, 1, 5)[:, None] * np.maximum(n - 1, 0)
+    below, above = (ordered[edge(place).astype(int), columns] for edge in (np.floor, np.ceil))
+    return below + (above - below) * (place % 1)
 
 
 def derived_columns(values: Array) -> list[int]:

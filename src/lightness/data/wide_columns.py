@@ -8,6 +8,7 @@ import re
 import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -62,8 +63,13 @@ def _numbers_people(column: int, values: dict[int, Array], is_first: bool) -> bo
     others_whole = [_is_whole(other) for i, other in values.items() if i != column]
     among_fractions = 2 * sum(others_whole) < len(others_whole)
     if len(different) >= 0.9 * len(numbers):
-        rising = len(numbers) >= 5 and (np.diff(numbers) > 0).all()
-        return is_first and bool(is_running(numbers) or rising or among_fractions)
+        rising = bool((np.diff(numbers) > 0).all())
+        if among_fractions or not is_first:
+            return is_first
+        # Among whole numbers, a few may rise or be neighbours by chance.
+        if len(numbers) < _FEWEST_TO_JUDGE:
+            return rising and is_running(numbers) and (numbers[0] == 1 or len(numbers) > 4)
+        return rising or is_running(numbers)
     # Each person on two or three rows, one after the other.
     evenly = len(different) >= 10 and counts.max() <= 3 and is_running(different)
     return is_first and evenly and bool((np.diff(numbers) >= 0).all() or np.ptp(counts) == 0)
@@ -173,7 +179,7 @@ def columns_by_values(table: Table, values: dict[int, Array], known: Collection[
         if reason and (among or (beside and reason != _WHOLE)) and index not in alike:
             doubts[index] = reason
     if not doubts and not known:
-        doubts = _strays(alike)
+        doubts = _strays(alike, values)
     if doubts:
         sure = [index for index in alike if index not in doubts]
         causes = listing((f"{table.header[i]} ({reason})" for i, reason in doubts.items()), 8)
@@ -188,7 +194,7 @@ def columns_by_values(table: Table, values: dict[int, Array], known: Collection[
 def _is_background(column: _Column, many_values: int) -> bool:
     """A constant, a yes or no among finer measures, or a count of the rows."""
     different, people = len(np.unique(column.values)), len(column.values)
-    if different == 1 and many_values > 2:
+    if different == 1 and many_values > 4:
         return True
     if people < _FEWEST_TO_JUDGE:
         return False
@@ -213,9 +219,9 @@ _WHOLE = "whole numbers"
 def _unlike(column: _Column, rest: list[_Column]) -> str:
     """How the column differs from the rest, if it does."""
     others = [other for other in rest if other is not column and other.sd > 0]
-    if not others or not column.sd:
-        return ""
     people = len(column.values)
+    if not others or not column.sd or people < 3:
+        return ""
     fractional = [other for other in others if np.mean(other.values % 1 != 0) > 0.6]
     if column.is_whole and people >= 5 and 2 * len(fractional) > len(others) - (len(others) > 2):
         return _WHOLE
@@ -232,16 +238,13 @@ def _unlike(column: _Column, rest: list[_Column]) -> str:
 
     centres = np.array([other.centre for other in others])
     nearest = np.sort(abs(centres - column.centre))[min(len(centres) // 5, 2)]
-    if (
-        nearest
-        > 4 * max(usual_sd, min(column.sd, 2 * usual_sd), _scatter(centres))
-        + 4 * usual_sd * sampling
-    ):
+    unit = max(usual_sd, min(column.sd, 2 * usual_sd), _scatter(centres))
+    if nearest > (3 if len(others) > 2 else 6) * (unit + usual_sd * sampling):
         return f"values near {column.centre:.3g}, against {np.median(centres):.3g}"
 
     roundings = [other.rounding for other in others]
     usual = max(set(roundings), key=roundings.count)
-    agreed = len(others) >= 3 and roundings.count(usual) >= 0.7 * len(others)
+    agreed = len(others) >= 5 and roundings.count(usual) >= 0.8 * len(others)
     if agreed and people >= 20 and column.rounding != usual:
         return "another number of decimals"
     return ""
@@ -262,9 +265,10 @@ def _block_around(values: dict[int, Array], alike: list[int]) -> tuple[int, int]
     return first, last
 
 
-def _strays(alike: list[int]) -> dict[int, str]:
-    """One or two columns that background columns part from all the other illusions."""
-    runs = np.split(np.array(alike), np.flatnonzero(np.diff(alike) > 2) + 1)
+def _strays(alike: list[int], values: dict[int, Array]) -> dict[int, str]:
+    """One or two columns that lie among the background columns, apart from all other illusions."""
+    parted = [b > a + 2 or (b == a + 2 and a + 1 not in values) for a, b in pairwise(alike)]
+    runs = np.split(np.array(alike), np.flatnonzero(parted) + 1)
     longest = max(map(len, runs))
     apart = (run for run in runs if len(run) <= 2 and longest >= 2 * len(run) + 2)
     return {int(index): "apart from the others" for run in apart for index in run}
