@@ -6,7 +6,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from typing import NamedTuple
+
+HERE = Path(__file__).resolve().parent
+API = "import lightness as l, numpy as np\n"
 
 _TIMER = """
 import json, time
@@ -42,8 +46,10 @@ def command(*words, **environment) -> Measured:
         return Measured(seconds, usage.ru_maxrss * unit / 1e9, seconds, output.read())
 
 
-def lightness(*words, **environment) -> Measured:
-    return command(sys.executable, "-m", "lightness", *words, **environment)
+def lightness(words: str, **environment) -> Measured:
+    """One of our commands, writing to a new folder."""
+    out = tempfile.mkdtemp(dir=".")
+    return command(sys.executable, "-m", "lightness", *words.split(), "--out", out, **environment)
 
 
 def python(setup: str, statement: str, repeats: int = 1, **environment) -> Measured:
