@@ -38,8 +38,9 @@ Models = Annotated[
     str | None,
     typer.Option(
         metavar="A,B",
-        help="Names such as flodog or 'mir(twist=100)', all, none, file.py:function, or a folder "
-        "of saved maps.",
+        help="odog, lodog, flodog, highpass, retinex, mir, mir-bp, dakin-bex, biwam, domijan, hybrid, "
+        "all or none; with parameters as in 'mir(twist=100)'; file.py:function; or a folder of "
+        "saved maps or from lightness fit.",
     ),
 ]
 Weights = Annotated[
@@ -56,7 +57,7 @@ Repeats = Annotated[
     ),
 ]
 Missing = Annotated[
-    str, typer.Option(metavar="N,N", help="Codes for an empty cell, such as -99,999.")
+    str, typer.Option(metavar="N,N", help="Codes for an empty cell, such as -99,999; or none.")
 ]
 Profile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A display profile from lightness calibrate.")
@@ -76,8 +77,10 @@ def numbers(text: str, kind: type[Number], option: str, separator: str = ",") ->
         ) from None
 
 
-def missing_codes(text: str) -> list[float]:
-    return numbers(text, float, "--missing") if text else []
+def missing_codes(text: str) -> list[float | Literal["none"]]:
+    return [
+        "none" if word == "none" else numbers(word, float, "--missing")[0] for word in names(text)
+    ]
 
 
 def names(text: str) -> list[str]:

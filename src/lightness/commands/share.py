@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from lightness._util import progress
 from lightness._util.errors import InputError
 from lightness._util.writing import Output
 from lightness.data.files import SHARED_MARK
-from lightness.data.reader import Columns, Data, Source, read_data
+from lightness.data.reader import Columns, Data, Missing, Source, read_data
 from lightness.data.schema import Column, codebook
 from lightness.data.selection import Selection
 from lightness.data.sessions import Repeats
@@ -36,7 +35,7 @@ def share(
     *,
     key: str | Path | None = None,
     columns: Columns | None = None,
-    missing: Sequence[float] = (),
+    missing: Missing = (),
     repeats: Repeats | None = None,
 ) -> Shared:
     """Write a de-identified Psych-DS data set, and the key to its ids beside it, never inside.

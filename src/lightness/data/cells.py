@@ -11,7 +11,8 @@ import numpy as np
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError, listing
 from lightness._util.text import name_key
-from lightness.data.tables import MISSING, Table, is_number
+from lightness.data.cell_text import as_number, is_missing, is_number
+from lightness.data.tables import Table
 from lightness.study.analysis_settings import ColumnMap
 
 Value = TypeVar("Value")
@@ -25,15 +26,10 @@ def is_ours(table: Table) -> bool:
     return None not in (table.find("format_version"), table.find("study_hash"))
 
 
-def as_number(text: str) -> float | None:
-    return float(text.replace(",", ".").replace("−", "-")) if is_number(text) else None
-
-
 @lru_cache(maxsize=4096)
 def spelling(text: str) -> str | float:
     """What stays the same when a value is typed another way: 1 and 1.0, or Left and left."""
-    number = as_number(text)
-    return (name_key(text) or text) if number is None else number
+    return as_number(text) if is_number(text) else name_key(text) or text
 
 
 @dataclass(frozen=True)
@@ -107,9 +103,7 @@ class Cells:
         return self.each(self.column(name), lambda _, text: "" if self._is_empty(text) else text)
 
     def _is_empty(self, text: str) -> bool:
-        return text.casefold() in MISSING or (
-            bool(self.missing) and as_number(text) in self.missing
-        )
+        return is_missing(text) or (bool(self.missing) and as_number(text) in self.missing)
 
     def flags(self, name: str) -> list[bool]:
         return self.choices(name, _YES | _NO, empty=False)

@@ -4,7 +4,8 @@ import re
 import sys
 from typing import NamedTuple
 
-from lightness.data.cells import Cells, as_number
+from lightness.data.cell_text import as_number, is_number
+from lightness.data.cells import Cells
 from lightness.stimuli.sources import condition_label
 
 Level = int | float | str
@@ -42,9 +43,9 @@ def name_conditions(cells: Cells, stimuli: list[str], conditions: Conditions) ->
 
 def _level(text: str) -> Level:
     """Numbers as numbers, so that .5, 0.50 and 0,5 are one level."""
-    number = as_number(text)
-    if number is None:
+    if not is_number(text):
         return text
+    number = as_number(text)
     return int(number) if number.is_integer() else float(f"{number:.12g}")
 
 

@@ -1,12 +1,15 @@
 """The one reader: from paths to a study and its people."""
 
 import hashlib
+import json
+import math
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Literal, Protocol, TypeAlias, runtime_checkable
 
 import pandas as pd
 
@@ -16,7 +19,7 @@ from lightness._util.settings_file import read_toml, validated
 from lightness.data.cells import Cells
 from lightness.data.columns import missing_columns, task_of
 from lightness.data.conditions import Conditions
-from lightness.data.files import File, FileRecord, find_files
+from lightness.data.files import RESULTS_MARK, File, FileRecord, find_files
 from lightness.data.identify import design_from_data, find_study_file, types_in, with_conditions
 from lightness.data.recorded_viewing import add_luminances
 from lightness.data.selection import Selection, select
@@ -41,6 +44,7 @@ class HasFiles(Protocol):
 
 
 Source: TypeAlias = str | Path | Sequence[str | Path] | pd.DataFrame | HasFiles
+Missing: TypeAlias = Sequence[float | Literal["none"]]  # "none": no other value is a code
 Columns: TypeAlias = str | Path | Mapping[str, Any]
 
 
@@ -101,7 +105,7 @@ def read_data(
     columns: Columns | None = None,
     *,
     illusions: str | Sequence[str] | None = None,
-    missing: Collection[float] = (),
+    missing: Missing = (),
     keep_rows: bool = False,
 ) -> Data:
     """Read files, folders, zips or a DataFrame. ``columns`` is a ``[columns]`` mapping."""
@@ -111,13 +115,15 @@ def read_data(
     mapping = _mapping(columns, known)
     gamma = (known.settings.display if known else DisplaySettings()).gamma
 
+    codes = [math.nan if code == "none" else float(code) for code in missing]
+
     found = _Found()
     files = iter([_as_file(source)]) if isinstance(source, pd.DataFrame) else find_files(paths)
     for file in progress.track(files, "Reading the files"):
         record, table = found.open(file)
         if table is None:
             continue
-        cells = Cells.of(table, mapping, gamma, missing)
+        cells = Cells.of(table, mapping, gamma, codes)
         if task := task_of(cells):
             sessions = read_sessions(cells, task, record, found.conditions, keep_rows)
             found.sessions += sessions
@@ -143,7 +149,7 @@ def read_data(
         alone = sum(file.reason == "no trial columns" for file in found.files) == 1
         if alone and (illusions or (not columns and could_be_wide(table))):
             record.use()
-            wide = wide_study(table, known, illusions, missing)
+            wide = wide_study(table, known, illusions, codes, _was_cleaned(source, paths))
             return Data(
                 wide.study,
                 found.files,
@@ -204,6 +210,17 @@ class _Found:
         self.rows += len(table.rows)
         limits.require_at_most(self.rows, limits.ROWS, "The number of rows in all files")
         return record, table
+
+
+def _was_cleaned(source: Source, paths: list[Path]) -> bool | None:
+    """Whether our exclusion rules have been through this table, if its origin tells."""
+    if isinstance(source, pd.DataFrame):
+        return source.attrs.get("already_cleaned")
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        results = json.loads(paths[0].with_name(RESULTS_MARK).read_bytes())
+        if paths[0].name in results["written"]:
+            return bool(results["settings"]["exclusions"])
+    return None
 
 
 def _as_file(table: pd.DataFrame) -> File:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 import tomli
 
-from lightness.data.cells import as_number
+from lightness.data.cell_text import as_number, is_number
 from lightness.data.sessions import Session
 from lightness.study import Study
 
@@ -26,7 +26,7 @@ def add_luminances(sessions: Sequence[Session], profiles: Mapping[str, bytes]) -
 
 def recorded_luminance(sessions: Sequence[Session], column: str) -> float | None:
     """The median, if most sessions have a value."""
-    values = [v for s in sessions if (v := as_number(s.facts[column])) is not None]
+    values = [as_number(s.facts[column]) for s in sessions if is_number(s.facts[column])]
     return float(np.median(values)) if 2 * len(values) > len(sessions) else None
 
 

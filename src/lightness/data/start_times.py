@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from dateutil import parser
 
-from lightness.data.cells import as_number
+from lightness.data.cell_text import as_number, is_number
 from lightness.data.sessions import Session
 
 # PsychoPy writes 2024-08-03_15h35.54.425, and until 2022 wrote 2021_Aug_18_1645.
@@ -30,8 +30,8 @@ def start_of(session: Session) -> str:
 
 def parse_time(text: str, day_first: bool) -> float | None:
     """A number that grows with time, or None if the text is no time."""
-    if (number := as_number(text)) is not None:  # seconds since 1970, or a spreadsheet's days
-        return number
+    if is_number(text):  # seconds since 1970, or a spreadsheet's days
+        return as_number(text)
     if match := _PSYCHOPY.fullmatch(text):
         year, month, day, hour, minute, second, zone = match.groups("")
         hour = str(int(hour) % 24)  # PsychoJS writes 24h10 for ten past midnight

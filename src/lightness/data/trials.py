@@ -12,7 +12,8 @@ import numpy as np
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError, listing
 from lightness.data import schema
-from lightness.data.cells import Cells, as_number, is_ours, spelling
+from lightness.data.cell_text import as_number
+from lightness.data.cells import Cells, is_ours, spelling
 from lightness.data.conditions import Conditions, name_conditions
 from lightness.data.files import FileRecord
 from lightness.data.sessions import PackedRows, Session
@@ -155,7 +156,7 @@ def _session(
         pilot=first_row.flags("pilot")[0] or bool(_PILOT_ID.fullmatch(participant)),
         simulated=first_row.flags("simulated")[0] or participant.startswith("simulated-"),
         finished=any(cells.flags("finished")),
-        visit=int(number) if number is not None and number.is_integer() else None,
+        visit=int(number) if number.is_integer() else None,
         damage=f"; row {table.lines[unanswered[0]]} has no answer" if unanswered else "",
     )
     if session.ours:
@@ -175,7 +176,7 @@ def _check_start(first_row: Cells, participant: str, version: str) -> None:
             f"{first_row.mapping.participant!r}. Its columns are: {listing(table.header, 60)}. "
             "Under [columns], name the right one, or set participant_from_file_name = '^([^_]+)_'."
         )
-    if is_ours(table) and (as_number(version) or 0) > schema.FORMAT_VERSION:
+    if is_ours(table) and as_number(version) > schema.FORMAT_VERSION:
         raise InputError(
             f"{table.where(row)}: format version {version} is from a later release of lightness. "
             "Upgrade to read it."

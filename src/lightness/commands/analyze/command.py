@@ -11,7 +11,7 @@ from lightness.analysis.rotation import Rotation
 from lightness.commands.analyze.options import Options
 from lightness.commands.analyze.result import Analysis
 from lightness.commands.analyze.steps import analyze_data
-from lightness.data.reader import Columns, Source, as_paths, read_data
+from lightness.data.reader import Columns, Missing, Source, as_paths, read_data
 from lightness.data.sessions import Repeats
 from lightness.report.output import check_results_folder
 from lightness.scoring.against_data import Models
@@ -27,7 +27,7 @@ def analyze(
     models: Models | None = None,
     columns: Columns | None = None,
     illusions: str | Sequence[str] | None = None,
-    missing: Sequence[float] = (),
+    missing: Missing = (),
     ignore: Sequence[str] = (),
     repeats: Repeats | None = None,
     exclusions: bool = True,
@@ -50,7 +50,7 @@ def analyze(
         models: The models to score, or "none". By default a few, if the pictures are known.
         columns: Another program's ``[columns]`` mapping, as a TOML file or a dict.
         illusions: Which columns of a wide table are illusions: names, "FIRST:LAST" or "all".
-        missing: Codes for an empty cell, such as -99.
+        missing: Codes for an empty cell, such as [-99]. ["none"] says that there are none.
         ignore: Stimuli to leave out.
         repeats: What to do with a person's several sessions. By default the first is used, or
             they are pooled if the study has several visits.

@@ -21,7 +21,7 @@ class Options(Settings):
     exclusions: bool = True
     repeats: Repeats | None = None  # None pools the visits of a study that has several
     ignore: tuple[str, ...] = ()
-    missing: tuple[float, ...] = ()
+    missing: tuple[float | Literal["none"], ...] = ()
     confirm: Literal["groups"] | None = None
     as_published: bool = False
     seed: int = Field(default=0, ge=0)

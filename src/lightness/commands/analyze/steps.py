@@ -138,9 +138,11 @@ def _described(data: Data, options: Options, sample: Sample, notes: list[str]) -
     if sample.kept is None:
         return replace(result, choices=analyze_choices(sample.trials, study))
     table = sample.kept.table
+    magnitudes = table.drop(columns=study.names("filler"))
+    magnitudes.attrs["already_cleaned"] = options.exclusions  # should it be analysed again
     return replace(
         result,
-        magnitudes=table.drop(columns=study.names("filler")),
+        magnitudes=magnitudes,
         summary=summarise(table, sample.kept.by_rotation, study.names("illusion")),
         viewing=None if result.facts is None else viewing_conditions(result.facts),
     )
