@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import SMALL_STUDY, rows_of, write_rows
+from helpers import REFERENCE, SMALL_STUDY, rows_of, write_rows
 from numpy.testing import assert_allclose
 from report_helpers import factored_table, saved_without_plots, trials_of
 from scipy import stats
@@ -15,6 +15,7 @@ import lightness
 from lightness.analysis.choices import against_chance
 from lightness.analysis.descriptives import NO_RELIABLE_VARIANCE, icc_2k, summarise, t_tests
 from lightness.datasets import DATASETS
+from lightness.experiments.schedule import design_for
 from lightness.report.factor_plots import NO_FACTOR, main_factors
 
 
@@ -147,6 +148,25 @@ def test_the_headline_of_forced_choice_follows_from_its_table(people, tmp_path):
     assert stated(r"below chance for (\d+)", text) == (table["high"] < 0.5).sum()
 
 
+def test_forced_choice_against_a_direct_count(tmp_path):
+    files = lightness.simulate("murray-1", 30, tmp_path).files
+    trials = pd.concat(map(pd.read_csv, files)).query("practice == 0 and stimulus == 'white'")
+    answers = (trials["response"] == trials["expected_side"]) + 0.5 * (trials["response"] == "same")
+    shares = answers.groupby(trials["participant"]).mean()
+    signs = stats.binomtest((shares > 0.5).sum(), (shares != 0.5).sum())
+    expected = [shares.mean(), len(trials), stats.ttest_1samp(shares, 0.5).statistic, signs.pvalue]
+    ours = analyze(tmp_path).choices.proportions.loc["white"]
+    assert_allclose(ours[["proportion", "answers", "t", "sign_p"]], expected)
+
+
+def test_people_who_always_answer_left_show_a_side_bias_and_no_illusion(tmp_path):
+    for file in lightness.simulate("murray-2", 5, tmp_path).files:
+        write_rows(file, [row | {"response": "left"} for row in rows_of(file)])
+    findings = analyze(tmp_path).findings
+    assert "above chance for 0 of" in findings[1]
+    assert findings[2].startswith("People favoured the left")
+
+
 @pytest.fixture
 def sessions(small_study, tmp_path):
     """Rewrites six simulated sessions as real ones. Each keyword is a function of the place."""
@@ -207,6 +227,42 @@ def test_methods_gives_the_display_that_sessions_recorded(sessions, small_study)
         assert fact in methods
 
 
+def test_magnitudes_are_related_to_screens_that_differ(sessions, small_study, tmp_path):
+    white = analyze(sessions(), small_study, exclusions=False).magnitudes["White"]
+    data = sessions(
+        image_height_deg=lambda place: f"{20 + white[f'p{place}'] / 10:.6f}",
+        gamma_estimate=lambda place: "2.2",
+    )
+    analyze(data, small_study, exclusions=False).save(tmp_path / "out")
+    table = pd.read_csv(tmp_path / "out" / "viewing.csv", index_col=0)
+    assert table.at["White", "rho"] > 0.98
+    assert set(table["condition"]) == {"image_height_deg"}
+
+
+def test_settings_at_the_end_of_the_range_are_counted(sessions, small_study, tmp_path):
+    file = sessions() / "0.csv"
+    top = {"match_luminance": str(design_for(small_study).levels[-1])}
+    before = analyze(file.parent, small_study, exclusions=False).range_ends.sum()
+    rows = rows_of(file)
+    write_rows(file, [*rows[:-1], rows[-1] | top])
+    results = saved_without_plots(
+        analyze(file.parent, small_study, exclusions=False), tmp_path / "o"
+    )
+    assert pd.read_csv(tmp_path / "o" / "summary.csv")["at_range_end"].sum() == before + 1
+    assert f"range: {before + 1} of {6 * 28}" in " ".join(results["notes"])
+
+
+def test_a_heywood_case_and_a_reversal_are_named_as_text(tmp_path):
+    table = pd.read_csv(REFERENCE / "sim_118x14_heywood.csv").add_prefix("x")
+    table["<b>$x_$=1"] = -table.pop("xSnake")
+    options = {"factors": 3, "rotation": "oblimin", "bootstrap": 0, "exclusions": False}
+    saved_without_plots(analyze(table, illusions="all", **options), tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "Heywood case: the uniqueness of xReversed" in page
+    assert "wholly below zero: &lt;b&gt;" in page
+    assert "<b>" not in page
+
+
 def test_methods_gives_no_setting_of_a_study_file_that_has_changed(sessions, tmp_path):
     (tmp_path / "study.toml").write_text(SMALL_STUDY + "[adjustment]\nstep = 0.02\n")
     assert "in steps of" not in methods_of(sessions(), tmp_path / "study.toml")
@@ -263,6 +319,16 @@ def test_compare_takes_results_tables_and_folders_alike(three_factors, tmp_path)
     solution = three_factors.solution
     for other in (solution, solution.loadings, tmp_path, pd.read_csv(tmp_path / "loadings.csv")):
         assert_allclose(lightness.compare(three_factors, other).matches["congruence"], [1, 1, 1])
+
+
+def test_compare_matches_reordered_and_reflected_factors(three_factors, tmp_path):
+    other = three_factors.solution.loadings.iloc[:10, ::-1] * [1, -1, 1]
+    other.set_axis(["A", "B", "C"], axis=1).rename(index=str.upper).to_csv(tmp_path / "theirs.csv")
+    matches = lightness.compare(three_factors, tmp_path / "theirs.csv", tmp_path / "out").matches
+    assert list(matches["second"].str.upper()) == ["C", "B", "A"]
+    assert list(matches["reflected"]) == [False, True, False]
+    assert_allclose(matches["congruence"], 1)
+    assert "Only the first has k, l" in (tmp_path / "out" / "report.html").read_text("utf-8")
 
 
 def test_compare_refuses_an_analysis_without_factors(three_factors):

@@ -12,8 +12,8 @@ from lightness._util.arrays import Array
 _ROUNDING_ERROR = 1e-12  # relative to the values
 
 # Why an ICC is left empty.
-ONE_ROTATION = "it needs each magnitude in two rotations"
-TOO_FEW_PEOPLE = "it needs three people with every rotation"
+ONE_ROTATION = "the data do not have two rotations of each figure"
+TOO_FEW_PEOPLE = "fewer than three people have every rotation"
 NO_VARIANCE = "everyone has the same magnitude"
 NO_RELIABLE_VARIANCE = "people differ less from each other than from themselves"
 
@@ -30,7 +30,8 @@ class Reliability(NamedTuple):
 def t_tests(table: pd.DataFrame, against: float = 0.0) -> pd.DataFrame:
     """For each column: a two-sided one-sample t-test, the mean's 95% interval and Cohen's d.
 
-    A column without variance has no t, p or d.
+    A column without variance has no t, p or d. The t distribution is scipy's, and the tests hold
+    the result to scipy.stats, whose import would add a tenth to the time of an analysis.
     """
     n, mean, sd = table.count(), table.mean(), table.std()
     df = (n - 1).clip(lower=0)

@@ -73,7 +73,7 @@ def analysis_report(analysis: Analysis) -> Document:
 
 def _titles(analysis: Analysis, paper: Paper | None) -> tuple[str, str]:
     settings = analysis.study.settings
-    subtitle = f"Study {settings.name}, analysed with lightness."
+    subtitle = f"An analysis of {settings.name} with lightness."
     if paper and paper.has_stale_title():
         return settings.name, f"{subtitle} It is adapted from {paper.authors}."
     return settings.title or settings.name, f"{subtitle} {settings.note}".strip()
@@ -106,6 +106,7 @@ def _record(analysis: Analysis) -> dict[str, Any]:
         "sessions": analysis.sessions,
         "excluded": Counter(exclusion.reason for exclusion in analysis.exclusions),
         "rules": analysis.rules,
+        "recorded_viewing": analysis.recorded_viewing and analysis.recorded_viewing._asdict(),
     }
     if analysis.choices:
         record["side_bias"] = analysis.choices.side_bias.to_dict()

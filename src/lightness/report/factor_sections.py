@@ -147,8 +147,19 @@ def _factors_table(solution: FactorSolution, bootstrap: Bootstrap | None) -> Tab
     return Table("factors", data.rename_axis("factor"), caption, shown)
 
 
+def suggestions(structure: Structure) -> dict[str, str]:
+    """Each criterion's number of factors. One that chose the last that it tried might want more."""
+    vss = len(structure.vss_values)
+    tried = {"map": len(structure.map_values), "vss": vss, "vss_complexity_2": vss}
+    return {
+        name: f"{count} (the most that it tried)" if count == tried.get(name) else str(count)
+        for name, count in structure.suggested.items()
+    }
+
+
 def retention_section(structure: Structure) -> Section:
-    suggested, parallel, counts = structure.suggested, structure.parallel, structure.factor_counts
+    suggested, parallel = suggestions(structure), structure.parallel
+    counts = structure.factor_counts
     ranks = pd.RangeIndex(1, len(parallel.observed) + 1, name="factors")
     table = pd.DataFrame({"eigenvalue": parallel.observed, "threshold": parallel.thresholds}, ranks)
     vss_1, vss_2 = structure.vss_values.T

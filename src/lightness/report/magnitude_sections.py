@@ -42,7 +42,7 @@ def magnitude_findings(analysis: Analysis, summary: pd.DataFrame) -> list[str]:
     if illusions["low"].isna().all():
         return [
             f"The mean is positive, as expected, for {(illusions['mean'] > 0).sum()} of {total}. "
-            "One person gives no interval or test."
+            "Fewer than two people have a magnitude, so there is no interval or test."
         ]
     expected, opposite, open_ = ((illusions["direction"] == way).sum() for way in (1, -1, 0))
     text = (
@@ -113,11 +113,9 @@ def magnitude_section(
         None if published is None else published["mean"],
         [study.label(name) for name in people],
     )
-    dots = len(people.index[plots.shown_people(len(people))])
-    whose = (
-        "Each person's magnitudes" if dots == len(people) else f"The magnitudes of {dots} people"
-    )
-    plot = Plot("magnitudes", f"{whose}, and the mean of all {len(people)}.", draw)
+    plot = Plot("magnitudes", f"Each person's magnitudes, and the mean of all {len(people)}.", draw)
+    if len(people) > plots.MOST_DOTS:
+        plot.caption += f" Only {plots.MOST_DOTS} of them have dots."
     caption = (
         "Mean magnitudes with 95% intervals, two-sided t-tests against zero, and Cohen's d (the "
         "mean divided by the SD)."

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from lightness.report.document import plural, series
+from lightness.report.factor_sections import suggestions
 from lightness.report.magnitude_sections import UNITS
 from lightness.report.output import versions
 from lightness.report.sample import Sample
@@ -25,25 +26,28 @@ _GAMMA_SOURCES = {
 _BRIEF_SESSION_S = 120
 
 
-def software_sentence() -> str:
+def software_sentence(with_stimupy: bool = True) -> str:
     found = versions()
     libraries = ", ".join(f"{name} {found[name]}" for name in ("numpy", "scipy", "pandas"))
-    return (
-        f"The software was lightness {found['lightness']} ({libraries}), with stimupy "
-        f"{found['stimupy']} (Schmittwilken et al., 2023)."
-    )
+    text = f"The software was lightness {found['lightness']} ({libraries})"
+    stimupy = f", with stimupy {found['stimupy']} (Schmittwilken et al., 2023)"
+    return f"{text}{stimupy if with_stimupy else ''}."
 
 
 def analysis_methods(analysis: Analysis, follow_ups: Sequence[str], models: str) -> str:
     """``follow_ups`` and ``models`` are the sentences about those parts."""
     sample, facts = Sample(analysis), analysis.facts
+    has_pictures = any(entry.has_picture for entry in analysis.study.entries.values())
     paragraphs = {
         "Participants": [sample.participants(), sample.exclusions()],
         "Stimuli": [_figures(analysis), *([] if facts is None else _display(analysis, facts))],
         "Procedure": [] if facts is None else _procedure(analysis, facts),
         "Analysis": [*_measures(analysis), *_factors(analysis), *follow_ups],
         "Models": [models],
-        "Software": [software_sentence(), f"The random seed was {analysis.options.seed}."],
+        "Software": [
+            software_sentence(with_stimupy=has_pictures),
+            f"The random seed was {analysis.options.seed}.",
+        ],
     }
     texts = {title: " ".join(filter(None, sentences)) for title, sentences in paragraphs.items()}
     return "\n\n".join(f"{title}. {text}" for title, text in texts.items() if text)
@@ -59,13 +63,12 @@ def _figures(analysis: Analysis) -> str:
     sentences = [f"{text}."]
     if roles["filler"]:
         sentences.append("A filler's targets really differ, so it serves as a check of attention.")
-    for stimulus, rows in study.conditions.groupby("stimulus", sort=False):
+    conditions = study.conditions.loc[[bool(entry.condition) for entry in entries]]
+    for stimulus, rows in conditions.groupby("stimulus", sort=False):
         variables = rows.drop(columns="stimulus").dropna(axis="columns", how="all")
-        if len(variables.columns):
-            levels = (f"{name} ({_levels(variables[name])})" for name in variables)
-            sentences.append(
-                f"{stimulus} had {plural(len(rows), 'condition')} of {series(levels)}."
-            )
+        levels = series(f"{name} ({_levels(variables[name])})" for name in variables)
+        which = "There were" if len(rows) == len(entries) else f"{stimulus} had"
+        sentences.append(f"{which} {plural(len(rows), 'condition')} of {levels}.")
     if redrawn := sum(entry.redrawn for entry in entries):
         verb = "was" if redrawn == 1 else "were"
         sentences.append(f"{plural(redrawn, 'figure')} {verb} redrawn from published descriptions.")
@@ -175,12 +178,15 @@ def _procedure(analysis: Analysis, facts: pd.DataFrame) -> list[str]:
         if session.break_every:
             sentences.append(f"A break was offered after every {session.break_every} trials.")
     sentences.append(f"Each session gave {_spread(facts['n_trials'], ' analysed trials', 7)}.")
+    if analysis.magnitudes is not None and analysis.trials is not None:
+        each = analysis.trials.groupby(["participant", "visit", "stimulus"], observed=True).size()
+        sentences.append(f"That is {_spread(each, ' for each figure', 7)}.")
     durations = _numbers(facts, "duration_s").loc[lambda seconds: seconds > 0]
     if len(durations):
         brief = durations.median() < _BRIEF_SESSION_S
         length = _spread(durations, " s") if brief else _spread(durations / 60, " minutes")
         sentences.append(
-            f"Their response times added up to {length}{_in_sessions(durations, facts)}."
+            f"A session's response times added up to {length}{_in_sessions(durations, facts)}."
         )
     return sentences
 
@@ -214,13 +220,13 @@ def _factors(analysis: Analysis) -> list[str]:
     structure, solution = analysis.structure, analysis.solution
     if structure is None:
         return []
-    suggested = structure.suggested
+    suggested, counts = structure.suggested, suggestions(structure)
     sentences = [
         f"Parallel analysis (Horn, 1965; 95th percentile of {structure.parallel.draws} normal "
         f"samples) of the Pearson correlations between {len(structure.correlations)} illusions "
         f"suggested {plural(suggested['parallel'], 'factor')}. The minimum average partial "
-        f"(Velicer, 1976) suggested {suggested['map']}, and very simple structure (Revelle & "
-        f"Rocklin, 1979) {suggested['vss']}."
+        f"(Velicer, 1976) suggested {counts['map']}, and very simple structure (Revelle & "
+        f"Rocklin, 1979) {counts['vss']}."
     ]
     if solution:
         count = solution.loadings.shape[1]

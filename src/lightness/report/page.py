@@ -63,8 +63,8 @@ def _image(png: bytes) -> dict[str, Any]:
     return {"image": base64.b64encode(png).decode(), "width": round(pixels / _PIXELS_PER_CSS_PIXEL)}
 
 
-def _blocks(table: Table, cells: pd.DataFrame) -> list[list[list[dict[str, Any]]]]:
-    """Blocks of rows of cells, each headed by its first row. Every block fits on paper."""
+def _blocks(table: Table, cells: pd.DataFrame) -> list[dict[str, Any]]:
+    """The table in blocks of columns that each fit on paper. A block's first row is its header."""
     names = table.name_columns
     text = np.vstack([cells.columns.to_numpy(object), cells.to_numpy(object)])
     shades = np.zeros(text.shape)
@@ -84,15 +84,28 @@ def _blocks(table: Table, cells: pd.DataFrame) -> list[list[list[dict[str, Any]]
         if groups[-1] and sum(widths[other] for other in groups[-1]) + widths[place] > room:
             groups.append([])
         groups[-1].append(place)
-    return [[row[:names] + [row[place] for place in group] for row in rows] for group in groups]
+    # Where space is short, every interval goes under its value, and not only the longer ones.
+    unbroken = [max(map(_width, column[1:]), default=0) + _PADDING for column in text.T.tolist()]
+    return [
+        {
+            "rows": [[row[place] for place in places] for row in rows],
+            "is_tight": sum(max(unbroken[place], widths[place]) for place in places) > _PAGE_WIDTH,
+        }
+        for places in ([*range(names), *group] for group in groups)
+    ]
 
 
 def _words(cell: str) -> list[tuple[str, str]]:
     """Each word with the CSS class that says how it may be broken, where that is not as usual."""
-    return [
-        (word, "long" if _width(word) > _LONGEST_WORD else "whole" if " " in word else "")
-        for word in _WORD.findall(cell)
-    ]
+
+    def kind(word: str) -> str:
+        if _width(word) > _LONGEST_WORD:
+            return "long"
+        if " " in word:
+            return "whole interval" if word.startswith("[") else "whole"
+        return ""
+
+    return [(word, kind(word)) for word in _WORD.findall(cell)]
 
 
 def _narrowest(column: list[str]) -> float:

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from lightness._util.arrays import Array
 from lightness.report.style import (
     BLUE,
     COLOURS,
@@ -21,12 +22,13 @@ from lightness.report.style import (
     shortened,
 )
 
-MOST_DOTS = 300  # people in a row of dots; more would only hide each other
+MOST_DOTS = 500  # people in a row of dots; more would only hide each other
 _FEW_PEOPLE = 30
 
 
-def shown_people(count: int) -> slice:
-    return slice(None, None, math.ceil(count / MOST_DOTS))
+def shown_people(count: int) -> Array:
+    """The places of the people who get a dot: all, or an even spread of them."""
+    return np.linspace(0, count - 1, min(count, MOST_DOTS)).round().astype(int)
 
 
 def exclusion_flow(steps: dict[str, int]) -> Figure:
@@ -56,8 +58,13 @@ def _one_row_each(labels: Sequence[str]) -> tuple[Figure, Axes]:
 def _people_dots(ax: Axes, table: pd.DataFrame) -> None:
     shown = table.iloc[shown_people(len(table))].to_numpy(float)
     rows = np.arange(shown.shape[1]) + np.random.default_rng(0).uniform(-0.3, 0.3, shown.shape)
-    size, alpha = (6, 0.9) if len(table) <= _FEW_PEOPLE else (3.2, 0.65)
-    ax.plot(shown.ravel(), rows.ravel(), ".", c=GREY, ms=size, alpha=alpha, mew=0, label="People")
+    # Each dot is a very short stroke with round ends. Together they are one path, which is written
+    # to a vector file many times faster than as many markers.
+    x = shown.reshape(-1, 1) + np.array([0, 0, np.nan])
+    y = rows.reshape(-1, 1) + np.array([0, 0.002, np.nan])
+    size = 3.2 if len(table) <= _FEW_PEOPLE else 1.6
+    ax.plot(x.ravel(), y.ravel(), color=GREY, linewidth=size, solid_capstyle="round", snap=False)
+    ax.plot([], [], ".", color=GREY, label="People")
 
 
 def _means(ax: Axes, means: pd.Series, table: pd.DataFrame, paper: pd.Series | None) -> None:
@@ -110,7 +117,7 @@ def viewing(conditions: pd.DataFrame, means: Mapping[str, pd.Series]) -> Figure:
         for place, (group, mean) in enumerate(means.items()):
             colour = COLOURS[place % len(COLOURS)]
             x, y = pd.concat([values, mean], axis=1).dropna().to_numpy(float).T
-            dots = shown_people(max(len(x), 1))
+            dots = shown_people(len(x))
             ax.plot(x[dots], y[dots], ".", color=colour, alpha=0.5, mew=0)
             ends = np.array([values.min(), values.max()])
             line = np.polyval(np.polyfit(x, y, 1), ends) if len(set(x)) > 1 else ends * np.nan

@@ -30,7 +30,8 @@ _LONGEST_NAME = 70  # characters
 _STYLE: Any = {
     "figure.dpi": _DOTS_PER_INCH,
     "figure.facecolor": "white",
-    "font.family": [OWN_FONT, "sans-serif"],
+    "font.family": "sans-serif",
+    "font.sans-serif": [OWN_FONT, "Arial"],  # the second is for whoever opens the SVG
     "font.size": FONT_SIZE,
     "axes.titlesize": 9,
     "axes.titley": 1.0,  # or every drawing measures all labels, to keep the title clear of them
@@ -42,6 +43,7 @@ _STYLE: Any = {
     "text.color": INK,
     "text.parse_math": False,  # a stimulus's name stays text
     "text.usetex": False,
+    "text.hinting": "no_hinting",  # faster, and as wide as in the vector file
     "image.interpolation": "nearest",
     "svg.fonttype": "none",  # text can be edited
     "svg.hashsalt": "lightness",  # the same plot gives the same file
@@ -51,8 +53,14 @@ _STYLE: Any = {
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        # The report says so once, in plain words.
+    with matplotlib.rc_context(_STYLE), _missing_glyphs_allowed():
+        yield
+
+
+@contextmanager
+def _missing_glyphs_allowed() -> Iterator[None]:
+    """The report names them once, in plain words."""
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
@@ -74,8 +82,8 @@ def drawn(draw: Callable[[], Figure], stamp: str = "") -> Figure:
         figure = draw()
         figure.text(0.004, 0.004, stamp, va="bottom", color=ORANGE, weight="bold", size=8)
         for text in figure.findobj(Text):
-            if not text.get_text().isascii():
-                text.set_fontfamily([*families_for(text.get_text()), "sans-serif"])
+            if len(families := families_for(text.get_text())) > 1:
+                text.set_fontfamily([*families, "sans-serif"])
     return figure
 
 
@@ -136,7 +144,7 @@ def shortened(name: str) -> str:
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """In inches, of its longest line."""
     font = FontProperties(family=families_for(text), size=size)
-    with _styled():
+    with _missing_glyphs_allowed():
         sizes = [
             text_to_path.get_text_width_height_descent(line, font, ismath=False)
             for line in text.splitlines()
