@@ -86,7 +86,10 @@ def leaderboard(
         )
         if figure not in tested_figures:  # two experiments of one paper have the same phenomena
             tested_figures.add(figure)
-            scores = replace(scores, phenomena=phenomena(entered, presentation, runner, samples))
+            scores = replace(
+                scores,
+                phenomena=phenomena(entered, presentation, scores.predictions, runner, samples),
+            )
         results[study.name] = ScoreResult(**vars(scores))
     board = Leaderboard(results)
     if out is not None:

@@ -74,7 +74,9 @@ def score(
 
     runner = Runner(default_folder() if cache is None else Path(cache).resolve(), workers)
     scores = score_models(named, presentation, human, runner)
-    scores = replace(scores, phenomena=phenomena(named, presentation, runner, samples))
+    scores = replace(
+        scores, phenomena=phenomena(named, presentation, scores.predictions, runner, samples)
+    )
     if robustness:
         swept = sweep(named, presentation, human.directions, variants, runner)
         scores = replace(scores, robustness=swept)

@@ -12,10 +12,11 @@ import pandas as pd
 
 from lightness._util import progress
 from lightness._util.arrays import Array, enlarge
-from lightness._util.errors import CannotRun, InputError
+from lightness._util.errors import InputError
+from lightness.scoring.effects import Predictions
 from lightness.scoring.named_models import NamedModel
 from lightness.scoring.presentation import Presentation, View
-from lightness.scoring.running import Job, Runner, outcome_of
+from lightness.scoring.running import Job, Runner
 from lightness.study import Study, load_study
 
 PHENOMENA = ["highest_luminance", "glow", "codetermination", "articulation"]
@@ -51,8 +52,13 @@ def contrast_figure(study: Study) -> str | None:
 
 
 def phenomena(
-    models: Sequence[NamedModel], presentation: Presentation, runner: Runner, samples: int = SAMPLES
+    models: Sequence[NamedModel],
+    presentation: Presentation,
+    predictions: Predictions,
+    runner: Runner,
+    samples: int = SAMPLES,
 ) -> Phenomena | None:
+    """None unless the study has the figures for them."""
     study, name = presentation.study, contrast_figure(presentation.study)
     if name is None or not samples:
         return None
@@ -72,8 +78,10 @@ def phenomena(
             outcome = outcomes[model.name, job.key]
             value = outcome.effect if phenomenon == "articulation" else outcome.lighter
             rows.append((model.name, phenomenon, x, value))
-        highest = _highest_reflectances(model, presentation)
-        rows += [(model.name, "highest_luminance", x, value) for x, value in enumerate(highest)]
+        on_figures = [predictions.outcomes[model.name, name] for name in predictions.stimuli]
+        if not any(outcome.note for outcome in on_figures):
+            highest = [value for outcome in on_figures for value in outcome.highest_reflectances]
+            rows += [(model.name, "highest_luminance", x, value) for x, value in enumerate(highest)]
     values = pd.DataFrame(rows, columns=["model", "phenomenon", "x", "value"])
     values = values.groupby(["model", "phenomenon"]).filter(lambda c: c["value"].notna().all())
     values = values.groupby(["model", "phenomenon", "x"], sort=False, as_index=False).median()
@@ -123,35 +131,3 @@ def _articulation(contrast: View, samples: int, seed: int) -> Iterator[Job]:
         for sample, change in enumerate([*changes, *-changes]):
             luminance = contrast.luminance * (1 + surround * enlarge(change, 16 // side))
             yield Job(("articulation", blocks, sample), contrast._replace(luminance=luminance))
-
-
-def _highest_reflectances(model: NamedModel, presentation: Presentation) -> list[float]:
-    """The highest reflectance in each figure, or in each region that the model takes to be evenly
-    lit. There are none if the model's output is no reflectance."""
-    views = map(presentation.view, presentation.study.stimuli)
-    interpret = model.attribute("interpret")
-    if not interpret:
-        if not model.attribute("returns_reflectance"):
-            return []
-        return [outcome_of(model, Job(None, view)).highest for view in views]
-    highest = []
-    for view in views:
-        try:
-            result = interpret(view.luminance, view.pixels_per_degree)
-        except CannotRun:
-            return []
-        regions = _evenly_lit(np.log10(result.illuminance))
-        large = np.flatnonzero(np.bincount(regions.ravel()) >= 16)
-        highest += [float(result.reflectance[regions == region].max()) for region in large]
-    return highest
-
-
-def _evenly_lit(log_illuminance: Array) -> Array:
-    """Label the cells that are joined by steps of less than one of Murray's levels."""
-    from scipy.ndimage import label
-
-    joined = np.zeros([2 * side - 1 for side in log_illuminance.shape], bool)
-    joined[::2, ::2] = True
-    joined[1::2, ::2] = abs(np.diff(log_illuminance, axis=0)) < 0.05
-    joined[::2, 1::2] = abs(np.diff(log_illuminance, axis=1)) < 0.05
-    return label(joined)[0][::2, ::2]

@@ -12,7 +12,7 @@ PROFILE_SAMPLES = 320
 
 
 class Picture(NamedTuple):
-    thumbnail: Array  # from 0 at the lowest value to 255 at the highest
+    thumbnail: Array  # from 0 to 255
     profile: Array  # the values along the line through both targets
 
 
@@ -23,27 +23,29 @@ class StimulusPicture(NamedTuple):
     on_targets: Mask  # for each of the two, which samples of the line lie on it
 
 
-def picture_of(image: Array, line: Array) -> Picture:
-    return Picture(thumbnail(image), _along(image, line).astype(np.float32))
+def picture_of(image: Array, line: Array, is_light: bool = False) -> Picture:
+    return Picture(thumbnail(image, is_light), _along(image, line).astype(np.float32))
 
 
 def stimulus_picture(view: View) -> StimulusPicture:
     line, masks = line_through_targets(view), (view.lighter, view.darker)
     return StimulusPicture(
-        picture_of(view.luminance, line),
+        picture_of(view.luminance, line, is_light=True),
         line,
-        np.array([thumbnail(mask) > 0 for mask in masks]),
+        np.array([thumbnail(mask, is_light=True) > 0 for mask in masks]),
         np.array([_along(mask, line) for mask in masks]),
     )
 
 
-def thumbnail(image: Array) -> Array:
+def thumbnail(image: Array, is_light: bool = False) -> Array:
+    """Light is scaled from zero, so that a low contrast looks low."""
     from PIL import Image
 
     small = Image.fromarray(image.astype(np.float32))
     small.thumbnail((_THUMBNAIL_PX, _THUMBNAIL_PX), Image.Resampling.BOX, reducing_gap=None)
     values = np.asarray(small)
-    return np.rint(255 * (values - values.min()) / (np.ptp(values) or 1)).astype(np.uint8)
+    values = values if is_light else values - values.min()
+    return np.rint(255 * values / (values.max() or 1)).astype(np.uint8)
 
 
 def line_through_targets(view: View) -> Array:

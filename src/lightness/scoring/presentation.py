@@ -38,9 +38,14 @@ class View(NamedTuple):
     figure: tuple[slice, slice] = np.s_[:, :]
 
 
+def is_grid(view: View) -> bool:
+    """Whether its pixels are cells, as in Murray's figures."""
+    return max(view.luminance.shape) * _CELL_PX <= _CANVAS_PX
+
+
 def on_canvas(grid: View) -> View:
     """A grid of cells, enlarged and centred on its mean luminance. Any other view is kept."""
-    if max(grid.luminance.shape) * _CELL_PX > _CANVAS_PX:
+    if not is_grid(grid):
         return grid
     top, left = ((_CANVAS_PX - side * _CELL_PX) // 2 for side in grid.luminance.shape)
 

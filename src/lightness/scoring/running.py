@@ -13,9 +13,10 @@ from lightness._util.errors import CannotRun
 from lightness.scoring import cache
 from lightness.scoring.named_models import NamedModel
 from lightness.scoring.pictures import Picture, picture_of, thumbnail
-from lightness.scoring.presentation import View
+from lightness.scoring.presentation import View, is_grid
 
 TIE = 1e-5  # of the output's SD: above single-precision rounding, far below any real effect
+_SMALLEST_REGION = 16  # cells
 
 
 class Job(NamedTuple):
@@ -33,10 +34,10 @@ class Outcome(NamedTuple):
     lighter: float = np.nan
     darker: float = np.nan
     tie_within: float = np.nan
-    highest: float = np.nan  # in the whole figure
     note: str = ""
     picture: Picture | None = None
     illuminance: Array | None = None  # a thumbnail, from a model that infers the light
+    highest_reflectances: tuple[float, ...] = ()  # in a grid, or in each evenly lit region of it
 
     @property
     def effect(self) -> float:
@@ -118,10 +119,34 @@ def outcome_of(model: NamedModel, job: Job) -> Outcome:
         return Outcome(note=f"cannot run: {error}")
     lighter, darker = float(output[view.lighter].mean()), float(output[view.darker].mean())
     tie_within = TIE * float(output.std()) + 1e-12 * abs(lighter)
-    figure = output[view.figure]
-    outcome = Outcome(lighter, darker, tie_within, float(figure.max()))
+    outcome = Outcome(lighter, darker, tie_within)
     if job.line is None:
         return outcome
+    figure = output[view.figure]
+    outcome = outcome._replace(picture=picture_of(figure, job.line))
     if model.attribute("interpret"):  # its output is reflectance, which implies the light
-        outcome = outcome._replace(illuminance=thumbnail(view.luminance[view.figure] / figure))
-    return outcome._replace(picture=picture_of(figure, job.line))
+        light = view.luminance[view.figure] / figure
+        highest = _highest_by_region(figure, light) if is_grid(job.view) else ()
+        return outcome._replace(
+            illuminance=thumbnail(light, is_light=True), highest_reflectances=highest
+        )
+    if model.attribute("returns_reflectance"):
+        return outcome._replace(highest_reflectances=(float(figure.max()),))
+    return outcome
+
+
+def _highest_by_region(reflectance: Array, light: Array) -> tuple[float, ...]:
+    regions = _evenly_lit(np.log10(np.maximum(light, 1e-9)))
+    large = np.flatnonzero(np.bincount(regions.ravel()) >= _SMALLEST_REGION)
+    return tuple(float(reflectance[regions == region].max()) for region in large)
+
+
+def _evenly_lit(log_illuminance: Array) -> Array:
+    """Label the cells that are joined by steps of less than one of Murray's levels."""
+    from scipy.ndimage import label
+
+    joined = np.zeros([2 * side - 1 for side in log_illuminance.shape], bool)
+    joined[::2, ::2] = True
+    joined[1::2, ::2] = abs(np.diff(log_illuminance, axis=0)) < 0.05
+    joined[::2, 1::2] = abs(np.diff(log_illuminance, axis=1)) < 0.05
+    return label(joined)[0][::2, ::2]
