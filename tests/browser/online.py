@@ -1,6 +1,8 @@
 """A study for the browser tests, and what a participant does in it."""
 
 import io
+import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +14,11 @@ WHO, SUBMISSION = f"5f8a{1:020}", f"6a1b{3:020}"
 PROLIFIC = f"/?participant={WHO}&study_id=6a1b{2:020}&session={SUBMISSION}"
 COMPLETION, CANCELLATION = "https://example.invalid/done", "https://example.invalid/no"
 TRIALS = 8
+# What format version 1 left in the browser's storage when WHO had done three trials.
+VERSION_1_STORAGE = json.loads(Path(__file__).with_name("storage_version_1.json").read_text())
+AS_VERSION_1_LEFT_IT = (
+    f"if (location.host) Object.assign(localStorage, {json.dumps(VERSION_1_STORAGE)})"
+)
 # The page's clock stands at `held` once that is set.
 CLOCK = """const now = performance.now.bind(performance);
 performance.now = () => globalThis.held ?? now();"""
@@ -26,8 +33,8 @@ def tiny_study(folder, texts=None, session=(), online=(), **more):
         "title": "Two illusions",
         "texts": "texts.toml",
         "stimuli": [
-            {"name": "Argyle", "builtin": "murray/argyle"},
-            {"name": "Contrast", "builtin": "murray/simcon"},
+            {"name": "Argyle", "builtin": "murray/argyle", "lighter": 2},
+            {"name": "Contrast", "builtin": "murray/simcon", "lighter": 2},
         ],
         "session": {"blank_s": 0, "practice_trials": 0, **dict(session)},
         "online": {"completion_url": COMPLETION, "cancellation_url": CANCELLATION, **dict(online)},

@@ -4,10 +4,21 @@ import http.client
 import json
 
 import pytest
-from helpers import until
-from online import TRIALS, answer, consent, reads, saved_rows, take_part
+from helpers import until, write_rows
+from online import (
+    AS_VERSION_1_LEFT_IT,
+    TRIALS,
+    VERSION_1_STORAGE,
+    WHO,
+    answer,
+    consent,
+    reads,
+    saved_rows,
+    take_part,
+)
 
 from lightness.data.schema import NAMES
+from lightness.data.writer import session_path
 
 
 def test_each_trial_is_saved_as_it_comes_and_once(previewed, visit):
@@ -42,6 +53,19 @@ def test_the_folder_tells_another_browser_which_visit_is_next(previewed, visit):
     page.click("text=Start visit 2 now")
     take_part(page)
     assert sorted(row["visit"] for row in saved_rows(server.folder)) == ["1"] * 8 + ["2"] * 8
+
+
+def test_a_session_of_version_1_goes_on_in_its_file(previewed, visit):
+    server = previewed()
+    (begun,) = (json.loads(stored)["rows"] for stored in VERSION_1_STORAGE.values())
+    path = session_path(server.folder, WHO, f"{begun[0]['session']}_tiny")
+    write_rows(path, begun, lineterminator="\n")
+    page = visit(server.address(WHO), AS_VERSION_1_LEFT_IT)
+    answer(page, TRIALS - 3)
+    reads(page, "are saved")
+    rows = saved_rows(server.folder)
+    assert rows[:3] == begun
+    assert len(rows) == TRIALS
 
 
 def test_a_labs_profile_is_not_used(previewed, tmp_path):

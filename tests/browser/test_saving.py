@@ -1,11 +1,11 @@
 """Real browsers against stand-ins for PsychoJS and Pavlovia: no way of ending loses a trial."""
 
 import time
-from pathlib import Path
 
 import pytest
 from helpers import rows_of, until, write_rows
 from online import (
+    AS_VERSION_1_LEFT_IT,
     CANCELLATION,
     COMPLETION,
     PROLIFIC,
@@ -221,9 +221,8 @@ def test_a_tab_closed_on_the_last_trial_of_experiment_1_loses_nothing(pavlovia, 
 
 
 def test_a_session_that_version_1_left_in_the_browser_resumes(pavlovia, visit, tmp_path):
-    stored = Path(__file__).with_name("storage_version_1.json").read_text()
     server = pavlovia()
-    page = visit(server.address + PROLIFIC, f"if (location.host) Object.assign(localStorage, {stored})")
+    page = visit(server.address + PROLIFIC, AS_VERSION_1_LEFT_IT)
     reads(page, "Welcome back")
     assert next_trial(page) == f"4 / {TRIALS}"
     answer(page, TRIALS - 3)

@@ -55,8 +55,8 @@ def test_each_notch_is_a_step_and_up_is_lighter(previewed, visit):
 def test_mice_count_notches_and_trackpads_distance(previewed, visit):
     stroke = [-1, -2, -4, -9, -15, -22, -30, -30, -24, -20, -15, -11, -8, -5, -3, -1]  # 200 px
     cases = {  # (pixels of each event, ms between them, deltaMode): steps
-        "macOS, slow": (([-4.000244] * 10, 150, 0), 10),
-        "macOS, accelerated": (([-4.000244, -12.5, -41.3, -97.7, -210.2], 40, 0), 5),
+        "macOS, slow": (([-4] * 10, 150, 0), 10),
+        "macOS, accelerated": (([-4.000244140625 * n for n in (1, 1, 3, 10, 30)], 15, 0), 5),
         "Linux, spun": (([-53] * 10, 10, 0), 10),
         "Windows, one line a notch": (([-100 / 3] * 6, 60, 0), 6),
         "Windows, six lines a notch": (([-200] * 3, 60, 0), 3),

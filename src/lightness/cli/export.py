@@ -13,6 +13,6 @@ def export(study: o.StudyArgument, out: o.Out = Path("lightness-pavlovia")) -> N
     if not result.survives_closed_tab:
         print(
             "Note: a session's rows may pass the 64 kB that a closing tab can send. Finished "
-            "sessions are safe; one abandoned late reaches you only if the participant opens the "
-            "study again."
+            "sessions are safe. To get those that are abandoned late, turn on the project's "
+            "periodic uploads on Pavlovia."
         )

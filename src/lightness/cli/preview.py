@@ -30,6 +30,8 @@ def preview(
             f"Open {address}\nTrials are saved in {server.folder}. Press Ctrl+C to stop.",
             flush=True,
         )
+        if server.layout.study.settings.display.profile:
+            print("The study's display profile is for `lightness run`. A browser does not use it.")
         if browser:
             webbrowser.open(address)
         server.serve_forever()

@@ -92,7 +92,7 @@ class Steps {
   }
 
   async card() {
-    const { stage } = this.frames;
+    const { design, stage } = this.frames;
     const least = CARD_START * stage.size.height;
     let [width, lastStepMs] = [least, -Infinity];
     const draw = (size) => ({
@@ -100,7 +100,7 @@ class Steps {
       fills: [
         {
           box: middleBox(size, Math.round(width), Math.round(width * CARD_ASPECT)),
-          colour: grey(this.frames.design.ink),
+          colour: grey(design.background < 128 ? 200 : 70),
         },
       ],
       texts: { prompt: `${this.texts.card}\n${this.texts.card_help}` },

@@ -13,17 +13,22 @@ export const preview = {
   markFinished() {},
 
   async open(design, record) {
-    async function send() {
-      if (!record.data.rows.length) return;
+    const { rows } = record.data;
+    let onDisk = 0;
+    async function sendFrom(first) {
+      if (first === rows.length) return;
+      const total = rows.length;
       await ask("trials", {
         method: "POST",
         headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(record.data.rows),
+        body: JSON.stringify(rows.slice(first)),
       });
+      onDisk = total;
     }
     return {
-      add: () => send().catch(console.warn), // the next trial, or the end, sends it again
-      close: send,
+      // After a failure all are sent again: the server may be back with another folder.
+      add: () => sendFrom(onDisk).catch(() => (onDisk = 0)),
+      close: () => sendFrom(0),
     };
   },
 };

@@ -26,7 +26,7 @@ _TYPES = {
     ".json": "application/json",
     ".png": "image/png",
 }
-_MOST_BYTES = 20_000_000
+_MOST_BYTES = 50_000_000
 
 
 class Preview(ThreadingHTTPServer):
@@ -57,6 +57,7 @@ class Preview(ThreadingHTTPServer):
 
     def past(self, participant: str) -> dict[str, Any]:
         """The visits that the folder holds as finished, in the form that visits.js reads."""
+        require_one_spelling(self.folder, participant)
         person = session_path(self.folder, participant, "any").name.removesuffix("any.csv")
         finished = {}
         with self._saving:
@@ -68,7 +69,7 @@ class Preview(ThreadingHTTPServer):
         return {"visits": sorted(finished), "atMs": 1000 * max(finished.values(), default=0)}
 
     def save(self, rows: Any) -> None:
-        """The browser sends all of its session's rows each time; the new ones are appended."""
+        """Append those of a session's rows, from any trial on, that its file lacks."""
         if not (isinstance(rows, list) and rows and all(map(_is_row, rows))):
             raise InputError("That is not a list of trial rows.")
         participant, session = rows[0]["participant"], rows[0]["session"]
@@ -77,14 +78,18 @@ class Preview(ThreadingHTTPServer):
             file = TrialFile(
                 session_path(self.folder, participant, f"{session}_{self.layout.study.name}")
             )
+            first = int(rows[0]["trial"]) - 1
+            if not 0 <= first <= len(file.rows):
+                raise InputError(f"{file.path.name} lacks the trials before these.")
+            on_disk = file.rows[first:]
             # A file of format version 1 has fewer columns than the rows that go on in it.
             if any(
                 sent[name] != saved[name]
-                for sent, saved in zip(rows, file.rows, strict=False)
+                for sent, saved in zip(rows, on_disk, strict=False)
                 for name in file.names
             ):
                 raise InputError(f"These trials differ from those in {file.path.name}.")
-            file.append(rows[len(file.rows) :])
+            file.append(rows[len(on_disk) :])
 
 
 def _is_row(row: Any) -> bool:
@@ -126,7 +131,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             result = work()
         except (ValueError, OSError) as error:
-            progress.console.print(f"Nothing is being saved: {error}")
+            progress.console.print(f"Not saved: {error}")
             return self.send_error(HTTPStatus.BAD_REQUEST)
         return self._reply(json.dumps(result).encode(), "application/json")
 

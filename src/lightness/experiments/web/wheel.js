@@ -4,6 +4,7 @@
 // (macOS) to over 200. But notches come one by one, while a trackpad sends an event on every frame.
 
 const LEAST_NOTCH_PX = 2.5; // under this, a lone event is a finger that moves slowly
+const MAC_NOTCH_PX = 4.000244140625; // macOS gives multiples of it, larger as the wheel speeds up
 const USUAL_NOTCH_PX = 120;
 const TRACKPAD_STEP_PX = 50;
 const BETWEEN_NOTCHES_MS = 25; // a frame at 60 Hz is 17
@@ -28,6 +29,7 @@ export class Wheel {
     const alone = timeStamp - this.#lastMs > quiet;
     this.#lastMs = timeStamp;
     if (deltaMode !== WheelEvent.DOM_DELTA_PIXEL) return direction; // lines or pages
+    if (size % MAC_NOTCH_PX === 0) return direction;
 
     const merged = multiple(size, this.#notchPx) || multiple(size, USUAL_NOTCH_PX);
     const isNotch = alone ? size >= LEAST_NOTCH_PX : !this.#inStroke && size >= TRACKPAD_STEP_PX;
