@@ -120,7 +120,7 @@ def test_a_character_that_no_font_has_gets_one_plain_note(tmp_path, monkeypatch)
 
 def test_small_units_keep_their_significant_digits(tmp_path):
     table = factored_table(list("abc"), 1, 9) * [1e-4, 1e-4, 1e-7]
-    saved_without_plots(analyze(table), tmp_path)
+    saved_without_plots(analyze(table, illusions="all"), tmp_path)
     text = (tmp_path / "tables" / "summary.md").read_text("utf-8")
     shown = [float(mean) for mean in re.findall(r"\| +([\d.]+) \\\[", text)]
     assert shown == pytest.approx(list(table.mean()), rel=0.05)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import pandas as pd
 
@@ -46,27 +46,39 @@ def compare(first: Loadings, second: Loadings, out: str | Path | None = None) ->
     if out is not None:
         paths = [Path(source) for source in (first, second) if isinstance(source, str | PathLike)]
         check_results_folder(out, Comparison.command, paths)
-    loadings, names, simulated = zip(_read(first), _read(second), strict=True)
-    compared = compare_loadings(*loadings)
-    result = Comparison(**vars(compared), names=names, simulated=any(simulated))
+    one, other = _read(first), _read(second)
+    result = Comparison(
+        **vars(compare_loadings(one.loadings, other.loadings)),
+        names=(one.label, other.label),
+        simulated=one.simulated or other.simulated,
+    )
     if out is not None:
         result.save(out)
     return result
 
 
-def _read(source: Loadings) -> tuple[pd.DataFrame, str, bool]:
-    """The loadings, a name for them, and whether they are simulated."""
+class _Side(NamedTuple):
+    loadings: pd.DataFrame
+    name: str
+    simulated: bool
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (simulated)" if self.simulated else self.name
+
+
+def _read(source: Loadings) -> _Side:
     if isinstance(source, str | PathLike):
         path = Path(source)
         if (path / "results.json").exists() and not (path / "loadings.csv").exists():
             raise InputError(f"The results in {path} have no factors, so there is none to compare.")
         loadings, _, simulated = read_loadings(path)
-        return loadings, path.resolve().name, simulated
+        return _Side(loadings, path.resolve().name, simulated)
     if isinstance(source, pd.DataFrame):
         loadings, _, simulated = read_loadings(source)
-        return loadings, "a table of loadings", simulated
+        return _Side(loadings, "a table of loadings", simulated)
     if isinstance(source, FactorSolution):
-        return source.loadings, f"a factor solution of {source.n} people", False
+        return _Side(source.loadings, f"a factor solution of {source.n} people", False)
     if not hasattr(source, "solution"):
         raise InputError(
             "compare takes a results folder, a table of loadings or the result of analyze, not "
@@ -75,4 +87,4 @@ def _read(source: Loadings) -> tuple[pd.DataFrame, str, bool]:
     if source.solution is None:
         raise InputError(f"The analysis of {source.study.name} has no factors to compare.")
     name = f"{source.study.name}, {source.people} people"
-    return source.solution.loadings, name, source.data.simulated
+    return _Side(source.solution.loadings, name, source.data.simulated)

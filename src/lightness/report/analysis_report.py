@@ -61,7 +61,7 @@ def analysis_report(analysis: Analysis) -> Document:
         *_titles(analysis, paper),
         findings,
         sorted(filter(None, sections), key=lambda section: section.diagnostic),
-        notes=notes + follow_ups.notes,
+        notes=list(dict.fromkeys(notes + follow_ups.notes)),
         simulated=analysis.data.simulated,
         record=_record(analysis),
         private=_private_tables(analysis) | follow_ups.private,

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from lightness.commands.analyze.result import Analysis
 
 UNITS = {"luminance": "linear luminance, with white at 255", "grey_code": "grey codes"}
+_WIDE_ICC_INTERVAL = 0.5
 _MANY_AT_AN_END = 0.05  # of a figure's settings
 
 
@@ -57,11 +58,14 @@ def magnitude_findings(analysis: Analysis, summary: pd.DataFrame) -> list[str]:
     if icc.empty:
         return [text]
     among = f" among the {len(icc)} that can be estimated" if len(icc) < len(illusions) else ""
-    return [
-        text,
+    reliability = (
         f"The median ICC is {number(icc.median())}{among}. An ICC is a magnitude's reliability: 1 "
-        "if people's differences repeat exactly when the figure is rotated, 0 if not at all.",
-    ]
+        "if people's differences repeat exactly when the figure is rotated, 0 if not at all."
+    )
+    widths = (illusions["icc_high"] - illusions["icc_low"].fillna(-np.inf)).dropna()
+    if (widths > _WIDE_ICC_INTERVAL).mean() > 0.5:
+        reliability += f" These are rough: most intervals are over {_WIDE_ICC_INTERVAL} wide."
+    return [text, reliability]
 
 
 def magnitude_notes(analysis: Analysis, summary: pd.DataFrame) -> list[str]:
