@@ -18,7 +18,9 @@ from lightness.analysis.correlation import factorable_correlations
 from lightness.analysis.factor_scores import regression_scores
 from lightness.analysis.fit import discrepancy, rmsea_interval
 
-_MOST_STEPS = 2000
+_MOST_STEPS = 500
+_MARKERS_TRIED = 3
+_RUNAWAY = 1000  # an estimate this large, on the scale of correlations, is on its way to infinity
 _Z_95 = 1.959963984540054
 
 
@@ -78,14 +80,14 @@ def confirmatory_analysis(table: pd.DataFrame, groups: Mapping[str, str]) -> Con
     # The model fits the same at any scale of each illusion, so correlations serve as covariances.
     observed = factorable_correlations(complete)
     factor_of, names = pd.factorize(pd.Series(groups))
-    model = _Model(observed, factor_of)
-    estimates = model.solve()
-    if estimates is None:
+    solved = _best_solution(observed, factor_of)
+    if solved is None:
         problem = (
             "the fit did not converge, which suggests that a group's illusions share no factor"
         )
         return Confirmatory(people, False, [problem])
 
+    model, estimates = solved
     loadings, phi, residuals = model.unpack(estimates)
     implied = model.implied(estimates)
     problems = _problems(pd.Series(residuals, list(groups)), pd.DataFrame(phi, names, names))
@@ -113,31 +115,43 @@ def confirmatory_analysis(table: pd.DataFrame, groups: Mapping[str, str]) -> Con
     return Confirmatory(people, True, [], fit, by_illusion, by_pair, omega.rename("omega"), scores)
 
 
+def _best_solution(observed: Array, factor_of: Array) -> "tuple[_Model, Array] | None":
+    """Weak factors have several minima, and which one is found depends on the start."""
+    models = [_Model(observed, factor_of, marker) for marker in (None, *range(_MARKERS_TRIED))]
+    solved = [(model, found) for model in models if (found := model.solve()) is not None]
+    return min(solved, key=lambda pair: round(pair[0].discrepancy(pair[1]), 8), default=None)
+
+
 class _Model:
     """The unknowns, in order: the loadings, the upper triangle of Phi, the residual variances.
 
-    Each factor has the scale of its best marker, whose loading stays at 1. An illusion that is
-    alone in its group keeps a residual variance of 0.
+    Each factor has the scale of one illusion, whose loading stays at 1: the ``marker``-th of its
+    group, or else the most typical. An illusion alone in its group keeps a residual variance of 0.
     """
 
-    def __init__(self, observed: Array, factor_of: Array) -> None:
+    def __init__(self, observed: Array, factor_of: Array, marker: int | None) -> None:
         self.observed, self.factor_of = observed, factor_of
         self.items, self.factors = len(observed), factor_of.max() + 1
         self.upper = np.triu_indices(self.factors)
-        self.start, markers = self._start()
+        self.start, markers = self._start(marker)
         alone = np.bincount(factor_of)[factor_of] == 1
         self.free = np.concatenate([~markers, np.ones(len(self.upper[0]), bool), ~alone])
 
-    def _start(self) -> tuple[Array, Array]:
-        """From each group's first principal component."""
+    def _start(self, marker: int | None) -> tuple[Array, Array]:
+        """From each group's first principal component, or from its correlations with the marker."""
         loadings, variances = np.zeros(self.items), np.zeros(self.factors)
         markers = np.zeros(self.items, bool)
         for factor in range(self.factors):
             members = np.flatnonzero(self.factor_of == factor)
-            values, vectors = np.linalg.eigh(self.observed[np.ix_(members, members)])
-            shared = values[-1] - (values[:-1].mean() if len(members) > 1 else 0)
-            component = vectors[:, -1] * np.sqrt(max(shared, 0.05))
-            best = abs(component).argmax()
+            within = self.observed[np.ix_(members, members)]
+            if marker is None:
+                values, vectors = np.linalg.eigh(within)
+                shared = values[-1] - (values[:-1].mean() if len(members) > 1 else 0)
+                component = vectors[:, -1] * np.sqrt(max(shared, 0.05))
+                best = int(abs(component).argmax())
+            else:
+                best = marker % len(members)
+                component = 0.7 * within[best]
             loadings[members], variances[factor] = component / component[best], component[best] ** 2
             markers[members[best]] = True
         residuals = 1 - loadings**2 * variances[self.factor_of]
@@ -180,9 +194,11 @@ class _Model:
             gradient, hessian = self.derivatives(estimates)
             step = np.zeros_like(estimates)
             step[self.free] = -np.linalg.solve(hessian + 1e-10 * np.eye(len(hessian)), gradient)
-            if abs(step).max() < 1e-6:
+            if -gradient @ step[self.free] < 1e-13:
                 return estimates if np.linalg.eigvalsh(hessian)[0] > 1e-10 else None
-            step /= max(1, 2 * abs(step).max())
+            if abs(estimates).max() > _RUNAWAY:
+                break
+            step /= max(1, 2 * (abs(step) / np.maximum(abs(estimates), 1)).max())
             while (trial := self.discrepancy(estimates + step)) > value + 1e-13:
                 step /= 2
             # Far from a good fit, whole steps overshoot to and fro.

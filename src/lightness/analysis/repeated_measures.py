@@ -14,6 +14,7 @@ from scipy.special import stdtrit
 from lightness._util.arrays import Array
 from lightness._util.errors import no_warnings
 
+FEWEST_FOR_ANOVA = 3  # two people say nothing about sphericity
 MOST_LEVELS_FOR_ALL_PAIRS = 12
 ANOVA_COLUMNS = [
     *("effect", "f", "df1", "df2", "p_uncorrected", "epsilon", "p"),
@@ -36,7 +37,7 @@ def anova(values: pd.DataFrame, design: pd.DataFrame) -> pd.DataFrame:
 
     cells = values[design.sort_values(list(design)).index].dropna().to_numpy(float)
     people, levels = len(cells), design.nunique()
-    if people < 2:
+    if people < FEWEST_FOR_ANOVA:
         return pd.DataFrame(columns=ANOVA_COLUMNS)
     within_cells = people * cells.var(axis=0).sum()
     rows = []

@@ -27,16 +27,13 @@ class Retest:
         return f"Retest of {len(self.table)} illusions: see .table"
 
 
-def retest(by_person: pd.DataFrame) -> Retest | None:
+def retest(by_person: pd.DataFrame, illusions: list[str]) -> Retest | None:
     """From ``participant``, ``visit``, ``illusion`` and ``magnitude``. None if nobody came back."""
     if by_person.groupby("participant")["visit"].nunique().max() < 2:
         return None
-    magnitudes = {
-        str(illusion): _shared_visits(
-            rows.pivot(index="participant", columns="visit", values="magnitude")
-        )
-        for illusion, rows in by_person.groupby("illusion", sort=False, observed=True)
-    }
+    table = by_person.pivot(index="participant", columns=["illusion", "visit"], values="magnitude")
+    measured = [name for name in illusions if name in table]
+    magnitudes = {name: _shared_visits(table[name].sort_index(axis=1)) for name in measured}
     rows = [_reliability(values) for values in magnitudes.values()]
     table = pd.DataFrame(rows, pd.Index(list(magnitudes), name="illusion"), _COLUMNS)
     return Retest(table, magnitudes)

@@ -38,7 +38,7 @@ class Sweep:
 
 def sweeps(
     magnitudes: pd.DataFrame,
-    by_person: pd.DataFrame,
+    by_person: pd.DataFrame | None,
     conditions: pd.DataFrame,
     effects: pd.DataFrame | None = None,
 ) -> list[Sweep]:
@@ -50,7 +50,9 @@ def sweeps(
     varied = analysed[analysed["stimulus"].duplicated(keep=False)]
     if varied.empty:
         return []
-    margins = _margins(by_person).reindex_like(magnitudes)
+    margins = (pd.DataFrame() if by_person is None else _margins(by_person)).reindex_like(
+        magnitudes
+    )
     effects = pd.DataFrame() if effects is None else effects
     return [
         _sweep(str(stimulus), rows.drop(columns="stimulus"), magnitudes, margins, effects)
