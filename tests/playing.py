@@ -5,7 +5,7 @@ import tomli_w
 from lightness import Display, load_study
 from lightness.experiments.lab.session import LabSession
 from lightness.experiments.layout import Layout
-from lightness.experiments.machine import Event
+from lightness.experiments.machine import Event, start_trial
 
 GRIDS = [  # 16 x 16 cells, so they cost nothing to draw; the snake's targets are not side by side
     {"name": "Contrast", "builtin": "murray/simcon"},
@@ -55,11 +55,12 @@ def sit(study, folder, participant="a", display=None, **options):
     return LabSession(Layout(study, display or Display()), participant, folder, **options)
 
 
-def to_trial(session, time_ms=0):
-    """Pass any pages, and the blank. The trial begins at ``time_ms``."""
-    while session.state.screen != "trial":
-        kind = {"consent": "yes", "page": "space", "blank": "tick"}[session.state.screen]
-        session.handle(Event(kind, time_ms if kind == "tick" else time_ms - 60_000))
+def to_trial(session):
+    """Pass any pages, and the blank. The clock is set so that the trial begins at 0."""
+    while session.state.screen in ("consent", "page"):
+        session.handle(Event("yes" if session.state.screen == "consent" else "space", 0))
+    if session.state.screen == "blank":
+        session.state = start_trial(session.schedule, session.state, 0)
     return session
 
 

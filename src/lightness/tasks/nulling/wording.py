@@ -16,8 +16,8 @@ def _procedure(settings: NullingSettings) -> str:
         "in random order."
         if settings.method == "constant"
         else f"Each figure had two interleaved one-up, one-down staircases of "
-        f"{settings.repetitions} trials, which started at either end of {offsets}. Their step began "
-        "at a quarter of the offsets and was halved at each reversal, down to one."
+        f"{settings.repetitions} trials, which started at either end of {offsets}. Their step "
+        "began at a quarter of the offsets and was halved at each reversal, down to one."
     )
     shown = (
         f"for {settings.duration_s:g} s, after its dots,"
