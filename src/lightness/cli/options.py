@@ -38,9 +38,9 @@ Models = Annotated[
     str | None,
     typer.Option(
         metavar="A,B",
-        help="odog, lodog, flodog, highpass, retinex, mir, mir-bp, dakin-bex, biwam, domijan, hybrid, "
-        "all or none; with parameters as in 'mir(twist=100)'; file.py:function; or a folder of "
-        "saved maps or from lightness fit.",
+        help="odog, lodog, flodog, highpass, retinex, mir, mir-bp, dakin-bex, biwam, domijan, "
+        "hybrid, all or none; with parameters as in 'mir(twist=100)'; file.py:function; or a "
+        "folder of saved maps or from lightness fit.",
     ),
 ]
 Weights = Annotated[

@@ -9,7 +9,7 @@ from lightness._util.writing import Output
 from lightness.data.prolific import payment_table
 from lightness.data.reader import Columns, Source, as_paths, read_data
 from lightness.data.spreadsheet import protect, write_csv
-from lightness.data.tables import parse_table, read_table
+from lightness.data.tables import as_table
 from lightness.study import StudyLike
 
 _FILES = ("approve.txt", "review.csv", "submissions.csv")
@@ -24,12 +24,9 @@ def prolific(
     columns: Columns | None = None,
 ) -> pd.DataFrame:
     """Match Prolific's export to the data; write approve.txt, review.csv and submissions.csv."""
-    if isinstance(export, pd.DataFrame):
-        submissions = parse_table(export.to_csv(index=False).encode(), "Prolific's export")
-    elif Path(export).is_dir() or Path(export).suffix.lower() == ".zip":
+    if any(path.is_dir() or path.suffix.lower() == ".zip" for path in as_paths(export)):
         raise InputError(f"{export} is not a table. Give Prolific's export first, then the data.")
-    else:
-        submissions = read_table(Path(export))
+    submissions = as_table(export, "Prolific's export")
     if out is not None:
         Output(out, "prolific").check(_FILES, as_paths(export))
     table = payment_table(submissions, read_data(paths, study, columns))

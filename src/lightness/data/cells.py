@@ -23,7 +23,7 @@ _NO = dict.fromkeys(("0", "false", "no", "n"), False)
 
 def is_ours(table: Table) -> bool:
     """Whether one of our runners wrote the file. Only then do its columns mean what ours do."""
-    return None not in (table.find("format_version"), table.find("study_hash"))
+    return all(table.find(name) is not None for name in ("format_version", "study_hash", "trial"))
 
 
 @lru_cache(maxsize=4096)
@@ -49,6 +49,7 @@ class Cells:
     ) -> "Cells":
         if is_ours(table):
             return cls(table, range(len(table.rows)), ColumnMap(), {}, gamma, ())
+        start = mapping.start or ("start_luminance" if mapping.setting == "match_luminance" else "")
         # Other programs use some of our names for other things, so these need the mapping's word.
         columns = {
             "participant": table.find(mapping.participant, "__participant"),
@@ -58,7 +59,7 @@ class Cells:
             "target": table.find(mapping.target),
             "rotation": table.find(mapping.rotation),
             "match_luminance": table.find(mapping.setting),
-            "start_luminance": table.find(mapping.start or "start_luminance"),
+            "start_luminance": table.find(start) if start else None,
             "offset_luminance": table.find(mapping.offset),
             "chose": table.find(mapping.chose),
             "seed": None,

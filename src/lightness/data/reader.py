@@ -25,7 +25,7 @@ from lightness.data.recorded_viewing import add_luminances
 from lightness.data.selection import Selection, select
 from lightness.data.sessions import Design, Exclusion, Repeats, Session
 from lightness.data.stimulus_names import require_known_directions, respell, restore_directions
-from lightness.data.tables import SUFFIXES, Table, parse_table
+from lightness.data.tables import SUFFIXES, Table, as_table, parse_table
 from lightness.data.trials import read_sessions
 from lightness.data.wide_study import could_be_wide, wide_study
 from lightness.study import BUILTIN_STUDIES, Study, StudyLike, load_study
@@ -117,23 +117,14 @@ def read_data(
 
     codes = [math.nan if code == "none" else float(code) for code in missing]
 
-    found = _Found()
-    files = iter([_as_file(source)]) if isinstance(source, pd.DataFrame) else find_files(paths)
-    for file in progress.track(files, "Reading the files"):
+    found = _Found(mapping, gamma, codes, keep_rows)
+    if isinstance(source, pd.DataFrame):
+        found.files.append(FileRecord("The DataFrame"))
+        found.add(found.files[0], as_table(source, "The DataFrame"))
+    for file in progress.track(find_files(paths), "Reading the files"):
         record, table = found.open(file)
-        if table is None:
-            continue
-        cells = Cells.of(table, mapping, gamma, codes)
-        if task := task_of(cells):
-            sessions = read_sessions(cells, task, record, found.conditions, keep_rows)
-            found.sessions += sessions
-            if not sessions:
-                record.skip("no trials", "no whole row names a stimulus")
-        elif not table.rows:
-            record.skip("no trials", "it has a header and nothing else")
-        else:
-            record.skip("no trial columns", f"its columns are {listing(table.header, 6)}")
-            found.other_table = found.other_table or (record, table)
+        if table is not None:
+            found.add(record, table)
 
     if found.sessions:
         if illusions:
@@ -172,6 +163,10 @@ def read_data(
 class _Found:
     """What the files held, so far."""
 
+    mapping: ColumnMap
+    gamma: float
+    missing: list[float]
+    keep_rows: bool
     files: list[FileRecord] = field(default_factory=list)
     sessions: list[Session] = field(default_factory=list)
     conditions: Conditions = field(default_factory=dict)
@@ -211,6 +206,19 @@ class _Found:
         limits.require_at_most(self.rows, limits.ROWS, "The number of rows in all files")
         return record, table
 
+    def add(self, record: FileRecord, table: Table) -> None:
+        cells = Cells.of(table, self.mapping, self.gamma, self.missing)
+        if task := task_of(cells):
+            sessions = read_sessions(cells, task, record, self.conditions, self.keep_rows)
+            self.sessions += sessions
+            if not sessions:
+                record.skip("no trials", "no whole row names a stimulus")
+        elif not table.rows:
+            record.skip("no trials", "it has a header and nothing else")
+        else:
+            record.skip("no trial columns", f"its columns are {listing(table.header, 6)}")
+            self.other_table = self.other_table or (record, table)
+
 
 def _was_cleaned(source: Source, paths: list[Path]) -> bool | None:
     """Whether our exclusion rules have been through this table, if its origin tells."""
@@ -221,13 +229,6 @@ def _was_cleaned(source: Source, paths: list[Path]) -> bool | None:
         if paths[0].name in results["written"]:
             return bool(results["settings"]["exclusions"])
     return None
-
-
-def _as_file(table: pd.DataFrame) -> File:
-    """A DataFrame goes through the same checks as a file. A default index is no column."""
-    has_ids = any(table.index.names) or not pd.api.types.is_integer_dtype(table.index)
-    content = table.to_csv(index=has_ids).encode()
-    return File("DataFrame.csv", len(content), lambda: content)
 
 
 def _mapping(columns: Columns | None, study: Study | None) -> ColumnMap:
@@ -249,7 +250,7 @@ def _from_sessions(found: _Found, known: Study | None) -> Data:
         sessions[:] = [session for session in sessions if not unwanted(session)]
 
     name = _main_study(sessions, known)
-    drop(lambda session: _study_of(session) not in ("", name), "another study")
+    drop(lambda session: session.facts["study"] not in ("", name), "another study")
     if not all(session.simulated for session in sessions):
         drop(lambda session: session.simulated, "simulated")
     study = known or (load_study(name) if name in BUILTIN_STUDIES else None)
@@ -285,16 +286,12 @@ def _from_sessions(found: _Found, known: Study | None) -> Data:
     return Data(study, found.files, simulated, sessions, design, exclusions=exclusions, notes=notes)
 
 
-def _study_of(session: Session) -> str:
-    """Another program's column of that name may hold anything, such as Prolific's study id."""
-    return session.facts["study"] if session.ours else ""
-
-
 def _main_study(sessions: list[Session], known: Study | None) -> str:
     """The study that was asked for, or else the one with most real sessions."""
-    if known and any(_study_of(session) == known.name for session in sessions):
+    if known and any(session.facts["study"] == known.name for session in sessions):
         return known.name
-    counts = Counter(map(_study_of, [s for s in sessions if not s.simulated] or sessions))
+    real = [session for session in sessions if not session.simulated]
+    counts = Counter(session.facts["study"] for session in real or sessions)
     ranked = [(name, count) for name, count in counts.most_common() if name]
     if len(ranked) > 1 and (known or ranked[0][1] == ranked[1][1]):
         raise InputError(

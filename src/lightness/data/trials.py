@@ -155,7 +155,7 @@ def _session(
         is_ours(table),
         pilot=first_row.flags("pilot")[0] or bool(_PILOT_ID.fullmatch(participant)),
         simulated=first_row.flags("simulated")[0] or participant.startswith("simulated-"),
-        finished=any(cells.flags("finished")),
+        finished=any(cells.flags("finished")) or not cells.has("finished"),
         visit=int(number) if number.is_integer() else None,
         damage=f"; row {table.lines[unanswered[0]]} has no answer" if unanswered else "",
     )
