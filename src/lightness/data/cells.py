@@ -1,5 +1,6 @@
 """The cells of one file's trials, read through the ``[columns]`` mapping."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -17,6 +18,7 @@ from lightness.study.analysis_settings import ColumnMap
 
 Value = TypeVar("Value")
 
+_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]+(?:\.[0-9]+)?\0)+")
 _YES = dict.fromkeys(("1", "true", "yes", "y"), True)
 _NO = dict.fromkeys(("0", "false", "no", "n"), False)
 
@@ -89,6 +91,8 @@ class Cells:
         if column is None:
             return [read(row, "") for row in self.rows[:1]] * len(self.rows)
         cells = [self.table.rows[row][column] for row in self.rows]
+        if cells and cells.count(cells[0]) == len(cells):
+            return [read(self.rows[0], self.table.text(self.rows[0], column))] * len(cells)
         first_rows = dict(zip(reversed(cells), reversed(self.rows), strict=True))
         values = {
             cell: read(first_rows[cell], self.table.text(first_rows[cell], column))
@@ -125,7 +129,11 @@ class Cells:
         return self.each(self.column(name), choice)
 
     def numbers(self, name: str, low: float, high: float) -> Array:
-        column = self.column(name)
+        column, plain = self.column(name), self._plain_numbers(name)
+        if plain is not None and not self.missing and low <= plain.min() <= plain.max() <= high:
+            # One fraction is still read the slow way, which checks the file's decimal mark.
+            self.table.number(self.rows[int((plain % 1).argmax())], column or 0)
+            return plain
 
         def number(row: int, text: str) -> float:
             if column is None or self._is_empty(text):
@@ -161,4 +169,16 @@ class Cells:
 
     def measurements(self, name: str) -> Array:
         """Numbers that no magnitude rests on, so that a cell which is none counts as empty."""
+        plain = self._plain_numbers(name)
+        if plain is not None:
+            return plain
         return np.array(self.each(self.column(name), lambda _, text: as_number(text)), float)
+
+    def _plain_numbers(self, name: str) -> Array | None:
+        """The whole column at once, which is far quicker, if every cell is such as 0.25."""
+        column = self.column(name)
+        if column is None:
+            return None
+        cells = [self.table.rows[row][column] for row in self.rows]
+        is_plain = _PLAIN_NUMBERS.fullmatch("\0".join([*cells, ""]))
+        return np.array(cells, float) if is_plain else None

@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from dataclasses import replace
 from itertools import groupby
-from pathlib import PurePosixPath, PureWindowsPath
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -82,9 +82,9 @@ def _stimuli(cells: Cells) -> list[str]:
     def stimulus(_: int, text: str) -> str:
         if text in ("None", "undefined"):
             return ""
-        path = PureWindowsPath(text)
-        stem = path.stem if text.lower().endswith(_PICTURES) else text
-        for key in map(spelling, (text, path.name, stem)):
+        name = text.replace("\\", "/").rpartition("/")[2]
+        stem = name.rpartition(".")[0] if name.lower().endswith(_PICTURES) else text
+        for key in map(spelling, (text, name, stem) if mapped else ()):
             if key in mapped:
                 return mapped[key]
         return sys.intern(stem)
