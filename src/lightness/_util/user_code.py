@@ -105,6 +105,13 @@ def _package_name(folder: Path) -> str:
     return _PREFIX + hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
 
 
+def imported_files(folder: Path) -> set[Path]:
+    """The folder's Python files that its functions have imported so far."""
+    package = _package_name(folder.resolve())
+    modules = [module for name, module in sys.modules.items() if name.startswith(package)]
+    return {Path(file) for module in modules if (file := getattr(module, "__file__", None))}
+
+
 def python_files(folder: Path) -> list[Path]:
     """Those in the folder, in the folders just below it, and in its packages."""
 

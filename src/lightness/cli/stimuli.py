@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import lightness
-from lightness._util.errors import InputError
+from lightness._util.errors import InputError, listing
 from lightness.cli import options as o
 
 
@@ -20,6 +20,6 @@ def stimuli(study: o.StudyArgument, out: o.Out = Path("lightness-stimuli")) -> N
     print(f"Contact sheet: {out / 'contact_sheet.png'}")
     if small := list(table.loc[~table["large_enough"], "stimulus"]):
         raise InputError(
-            f"The targets of {', '.join(small)} are too small to show on a laptop's screen "
+            f"The targets of {listing(small)} are too small to show on a laptop's screen "
             f"(thinnest_px in {out / 'stimuli.csv'}). Draw them thicker, or raise width_deg."
         )

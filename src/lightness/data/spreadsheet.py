@@ -27,7 +27,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     def cell(value: object) -> object:
         return protect(value) if isinstance(value, str) else value
 
-    safe = table.copy()
+    safe = table.copy(deep=False)
     for name in table.select_dtypes(exclude=["number", "bool", "boolean"]):
-        safe[name] = table[name].astype(object).map(cell)
+        safe[name] = table[name].map(cell, na_action="ignore")
     safe.rename(columns=cell).to_csv(path, index=False, lineterminator="\n")

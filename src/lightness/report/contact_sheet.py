@@ -1,42 +1,69 @@
 """A study's pictures, with a dot on each target."""
 
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
 from matplotlib.figure import Figure
+from PIL import Image
 
-from lightness.experiments.layout import Layout
-from lightness.report.style import BLUE, ORANGE, canvas, picture
+from lightness._util.arrays import Array
+from lightness.report.style import BLUE, ORANGE, canvas, shortened
+from lightness.stimuli.stimulus import Marker, Stimulus
+
+_SIDE_PX = 280
+_SIDE_IN, _GAP_IN, _LINE_IN = 2.0, 0.1, 0.13
+_LETTERS_A_LINE = 34
 
 
-def contact_sheet(layout: Layout) -> Figure:
-    stimuli = layout.study.stimuli
-    columns = min(len(stimuli), 6 if len(stimuli) > 16 else 4)
-    rows = -(-len(stimuli) // columns)
-    figure, axes = canvas(
-        max(2.1 * columns, 5),
-        2.25 * rows + 0.45,
-        columns,
-        rows,
-        (0.1, 0.35, 0.1, 0.25),
-        (0.05, 0.12),
+class Thumbnail(NamedTuple):
+    title: str
+    codes: Array
+    markers: tuple[Marker, ...]
+
+
+def thumbnail(stimulus: Stimulus, codes: Array, label: str) -> Thumbnail:
+    """All that the sheet needs of a picture, which is small whatever the picture's size."""
+    image = Image.fromarray(codes)
+    scale = _SIDE_PX / max(image.size)
+    width, height = (max(round(side * scale), 1) for side in image.size)
+    resampling = Image.Resampling.NEAREST if scale > 1 else Image.Resampling.BOX
+    title = label if stimulus.role == "illusion" else f"{label}, {stimulus.role}"
+    return Thumbnail(
+        "\n".join(textwrap.wrap(shortened(title), _LETTERS_A_LINE)),
+        np.asarray(image.resize((width, height), resampling)),
+        tuple(stimulus.markers.values()),
     )
-    for ax in axes:
-        ax.set_axis_off()
-    for ax, stimulus in zip(axes, stimuli, strict=False):
-        title = layout.study.label(stimulus.name) + (
-            "" if stimulus.role == "illusion" else f", {stimulus.role}"
+
+
+def contact_sheet(thumbnails: Sequence[Thumbnail]) -> Figure:
+    """One set of axes, in inches, holds them all: axes for each would take far longer."""
+    count = len(thumbnails)
+    columns = min(count, 4 if count <= 16 else max(6, math.isqrt(count)))
+    title_in = _LINE_IN * (1.6 + max(each.title.count("\n") for each in thumbnails))
+    row_in = title_in + _SIDE_IN * max(len(each.codes) for each in thumbnails) / _SIDE_PX + _GAP_IN
+    width = max(columns * (_SIDE_IN + _GAP_IN) + _GAP_IN, 3.4)
+    height = math.ceil(count / columns) * row_in + 0.25
+    figure, (ax,) = canvas(width, height, margins=(0, 0, 0, 0))
+    ax.set(xlim=(0, width), ylim=(height, 0))
+    ax.set_axis_off()
+
+    dots = []
+    for place, (title, codes, markers) in enumerate(thumbnails):
+        row, column = divmod(place, columns)
+        high, wide = (side * _SIDE_IN / _SIDE_PX for side in codes.shape)
+        middle, top = (
+            _GAP_IN + column * (_SIDE_IN + _GAP_IN) + _SIDE_IN / 2,
+            row * row_in + title_in,
         )
-        height, width = stimulus.luminance.shape
-        smooth = "auto" if height > 200 else "nearest"
-        picture(
-            ax,
-            layout.images[stimulus.name],
-            title,
-            vmin=0,
-            vmax=255,
-            extent=(0, width, height, 0),
-            interpolation=smooth,
-        )
-        for marker, colour in zip(stimulus.markers.values(), (ORANGE, BLUE), strict=True):
-            ax.plot(marker.x * width, marker.y * height, "o", color=colour, ms=3.5, mew=0)
-    figure.text(0.01, 0.006, "● should look lighter", color=ORANGE)
-    figure.text(0.01 + 1.6 / figure.get_figwidth(), 0.006, "● should look darker", color=BLUE)
+        left = middle - wide / 2
+        extent = (left, left + wide, top + high, top)
+        ax.imshow(np.dstack([codes] * 3), extent=extent, aspect="auto")
+        ax.text(middle, top - 0.04, title, size=7.5, ha="center", va="bottom")
+        dots.append([(left + marker.x * wide, top + marker.y * high) for marker in markers])
+    for target, (colour, word) in enumerate(((ORANGE, "lighter"), (BLUE, "darker"))):
+        ax.plot(*np.array(dots)[:, target].T, "o", color=colour, ms=3.5, mew=0)
+        ax.text(_GAP_IN + 1.6 * target, height - 0.08, f"● should look {word}", color=colour)
     return figure
