@@ -149,11 +149,21 @@ def _map_panel(ax: Axes, points: Array, limits: Array | None, colours: list[str]
     ax.axhline(0, color=GREY, linewidth=0.7)
     ax.axvline(0, color=GREY, linewidth=0.7)
     if limits is not None:
-        ax.hlines(y, *limits[..., 0], colors=colours, linewidth=0.6, alpha=0.3)
-        ax.vlines(x, *limits[..., 1], colors=colours, linewidth=0.6, alpha=0.3)
+        low, high = limits
+        ax.hlines(y, low[:, 0], high[:, 0], colors=colours, linewidth=0.6, alpha=0.3)
+        ax.vlines(x, low[:, 1], high[:, 1], colors=colours, linewidth=0.6, alpha=0.3)
     ax.scatter(x, y, 95, colours, edgecolors="w", linewidths=0.5, zorder=3)
-    for place, point in enumerate(points, 1):
-        ax.text(*point, str(place), ha="center", va="center_baseline", size=6, color="w", zorder=4)
+    for row in range(len(points)):
+        ax.text(
+            x[row],
+            y[row],
+            str(row + 1),
+            ha="center",
+            va="center_baseline",
+            size=6,
+            color="w",
+            zorder=4,
+        )
     ax.set(aspect="equal", adjustable="datalim")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))

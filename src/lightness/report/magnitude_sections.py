@@ -175,7 +175,7 @@ def _reliabilities(summary: pd.DataFrame) -> list[str]:
 
 
 def _beside_published(summary: pd.DataFrame, published: pd.DataFrame, authors: str) -> Table:
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for name in ("mean", "sd", "icc"):
         if published[name].notna().any():
             columns |= {name: summary[name], f"published_{name}": published[name]}

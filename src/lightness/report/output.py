@@ -97,7 +97,7 @@ def _add_plots(document: Document, output: Output) -> tuple[dict[str, bytes], li
     """Returns each plot as a PNG, and the characters in them that no font has."""
     from lightness.report import fonts, style
 
-    images, texts = {}, []
+    images, undrawable = {}, []
     # matplotlib draws on one thread only, but compression can go on beside it.
     with ThreadPoolExecutor(1) as compressor:
         for plot in document.plots:
@@ -105,10 +105,11 @@ def _add_plots(document: Document, output: Output) -> tuple[dict[str, bytes], li
             images[plot.name] = compressor.submit(style.encode_png, style.pixels(figure))
             vector = style.svg(figure)
             output.write(f"figures/{plot.name}.svg", vector)
-            texts += fonts.undrawable(vector.decode())
+            figure.clear()  # its parts refer to each other, and would wait for the collector
+            undrawable += fonts.undrawable(vector.decode())
     for name, image in images.items():
         output.write(f"figures/{name}.png", image.result())
-    return {name: image.result() for name, image in images.items()}, list(dict.fromkeys(texts))
+    return {name: image.result() for name, image in images.items()}, list(dict.fromkeys(undrawable))
 
 
 def _flat(data: pd.DataFrame) -> pd.DataFrame:

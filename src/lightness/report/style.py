@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import ScaledTranslation
 from PIL import Image
 
 from lightness._util.arrays import Array
@@ -26,6 +26,7 @@ COLOURS = (BLUE, ORANGE, "#1b9e77", "#7570b3", "#e7298a", "#a6761d", "#56b4e9", 
 
 FONT_SIZE = 8.5
 _DOTS_PER_INCH = 140
+_NAME_GAP_INCHES = 0.06
 _LONGEST_NAME = 70  # characters
 _STYLE: Any = {
     "figure.dpi": _DOTS_PER_INCH,
@@ -162,6 +163,10 @@ def rows_height(count: int, roomy: float = 0.24) -> float:
     return count * float(np.clip(7.5 / count, 0.145, roomy))
 
 
+def _shift(ax: Axes, right_inches: float, up_inches: float) -> ScaledTranslation:
+    return ScaledTranslation(right_inches, up_inches, ax.figure.dpi_scale_trans)
+
+
 def name_rows(axes: Sequence[Axes], labels: Sequence[str]) -> None:
     """Rows from the top down, named at the left of the first axes.
 
@@ -170,7 +175,7 @@ def name_rows(axes: Sequence[Axes], labels: Sequence[str]) -> None:
     for ax in axes:
         ax.set(yticks=[], ylim=(len(labels) - 0.4, -0.6))
     first = axes[0]
-    beside = offset_copy(first.get_yaxis_transform(), first.get_figure(), x=-4, units="points")
+    beside = first.get_yaxis_transform() + _shift(first, -_NAME_GAP_INCHES, 0)
     for row, label in enumerate(labels):
         first.text(0, row, shortened(str(label)), transform=beside, ha="right", va="center")
 
@@ -178,7 +183,7 @@ def name_rows(axes: Sequence[Axes], labels: Sequence[str]) -> None:
 def name_columns(ax: Axes, labels: Sequence[str]) -> None:
     """Columns from the left, named below on their side."""
     ax.set_xticks([])
-    below = offset_copy(ax.get_xaxis_transform(), ax.get_figure(), y=-4, units="points")
+    below = ax.get_xaxis_transform() + _shift(ax, 0, -_NAME_GAP_INCHES)
     for column, label in enumerate(labels):
         ax.text(column, 0, shortened(label), transform=below, ha="center", va="top", rotation=90)
 
