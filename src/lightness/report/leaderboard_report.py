@@ -94,7 +94,7 @@ def _cells(table: pd.DataFrame) -> pd.DataFrame:
     column = [cells["study"], measure]
     constant = value.where(cells["model"] == _NO_MODEL).groupby(column).transform("max")
     merit = (2 * value / of - 1).mask(measure == "r", value)
-    merit = merit.mask(measure == "error", np.log2(constant / value).clip(-1, 1))
+    merit = merit.mask(measure == "error", np.log2((constant / value).clip(0.5, 2)))
     is_partial = (of < of.groupby(column).transform("max")) & (measure != "phenomena")
     return cells.assign(
         text=[_text(row) for row in cells.itertuples()],

@@ -64,6 +64,8 @@ def predict(
 
     def jobs() -> Iterator[Job]:
         label = f"Running the models on {study.name}"
+        if stimuli:  # a second pass
+            label = f"Running your own models on {study.name}"
         for name in progress.track(names, label) if pictures else names:
             for k, view in enumerate(presentation.views(name)):
                 widths_deg[name] = view.luminance.shape[1] / view.pixels_per_degree

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from lightness._util.errors import InputError, listing, suggestion
-from lightness._util.text import name_key
+from lightness._util.errors import InputError, listing
 from lightness.analysis.bootstrap import Bootstrap
 from lightness.analysis.descriptives import direction
 from lightness.analysis.factors import FactorSolution, matching_groups
@@ -166,21 +165,20 @@ def _with_groups(study: Study) -> HumanData:
 
 
 def _with_loadings(study: Study, given: Loadings) -> HumanData:
-    simulated, source = False, "the loadings given"
+    source = "the loadings given"
     if isinstance(given, str | Path):
         table, uniqueness, simulated = read_loadings(Path(given), study.names())
         source = f"the {'simulated ' if simulated else ''}loadings in {Path(given).name}"
     elif isinstance(given, pd.DataFrame):
-        table = _by_illusion(given, study).rename(columns=str)
-        uniqueness = table.pop("uniqueness") if "uniqueness" in table else None
-        if table.empty or not (table.abs() <= 1.5).all(axis=None):
-            raise InputError("loadings needs one column a factor, with a loading in every cell.")
+        table, uniqueness, simulated = read_loadings(given, study.names())
     else:
-        solution = given if isinstance(given, FactorSolution) else given.solution
+        solution = given if isinstance(given, FactorSolution) else getattr(given, "solution", None)
         if solution is None:
-            raise InputError("That analysis found no factors, so it has no loadings.")
-        table = _by_illusion(solution.loadings, study)
-        uniqueness = solution.uniqueness.set_axis(table.index)
+            raise InputError(
+                "loadings is a file, a results folder, a DataFrame or an analysis with factors."
+            )
+        whole = solution.loadings.assign(uniqueness=solution.uniqueness)
+        table, uniqueness, _ = read_loadings(whole, study.names())
         simulated = isinstance(given, AnalysisLike) and given.data.simulated
     if taken := set(table) & _COLUMNS_OF_SCORES:
         raise InputError(f"A factor cannot be named {listing(taken)}. Rename that column.")
@@ -199,23 +197,6 @@ def _with_loadings(study: Study, given: Loadings) -> HumanData:
     )
 
 
-def _by_illusion(table: pd.DataFrame, study: Study) -> pd.DataFrame:
-    """The numbers of a user's DataFrame, indexed by the study's own spelling of each name."""
-    if "illusion" in table:
-        table = table.set_index("illusion")
-    spelled = {name_key(name): name for name in study.names()}
-    unknown = [name for name in map(str, table.index) if name_key(name) not in spelled]
-    if unknown:
-        raise InputError(
-            f"The index must name the study's stimuli, but has {unknown[0]!r}. "
-            + suggestion(unknown[0], study.names())
-        )
-    table = table.rename(index=lambda name: spelled[name_key(str(name))])
-    if table.index.has_duplicates:
-        raise InputError(f"{listing(table.index[table.index.duplicated()])} is listed twice.")
-    return table.select_dtypes("number").astype(float)
-
-
 def _summary_beside(loadings: Means | Loadings | None) -> Path | None:
     """The means of the analysis that wrote these loadings."""
     if not isinstance(loadings, str | Path):
@@ -231,8 +212,8 @@ def _given_means(study: Study, given: Means) -> _Means:
         table, simulated = read_by_illusion(path, study.names())
         return _Means(table, f"means in {path.name}", simulated=simulated)
     if isinstance(given, pd.Series | pd.DataFrame):
-        table = given.to_frame("mean") if isinstance(given, pd.Series) else given
-        return _Means(_by_illusion(table, study), "means given")
+        table, simulated = read_by_illusion(given, study.names())
+        return _Means(table, "means given", simulated=simulated)
     if not isinstance(given, AnalysisLike) or given.summary is None:
         raise InputError("means is a file, a results folder, a Series, a DataFrame or an analysis.")
     unit = _OUR_UNIT[given.data.study.settings.analysis.unit]
