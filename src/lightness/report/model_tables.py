@@ -119,7 +119,9 @@ def phenomena_section(scores: Scores, phenomena: Phenomena) -> Section:
         f"exceed {percent(LEAST_CHANGE)} in the right direction, with no step back of that size. "
         "– cannot be tested."
     )
-    changes = phenomena.changes.map(lambda share: "" if pd.isna(share) else f"{share:+.1%}")
+    changes = phenomena.changes.map(
+        lambda share: "" if pd.isna(share) else f"{round(share, 3) + 0:+.1%}"
+    )
     cells = changes.reindex(columns=phenomena.shown.columns, fill_value="")
     cells = (cells + phenomena.shown.map(_mark)).map(lambda c: c.strip().replace("-", "−") or "–")
     shown = cells.rename(columns=heading)

@@ -230,7 +230,8 @@ def _with_published_means(human: HumanData, study: Study) -> HumanData:
         assumption = "With no means from people, each illusion is taken to go the expected way."
         return replace(human, description=f"{human.description} {assumption}".strip())
     about = dataset.description
-    human = replace(human, directions=human.directions.drop(about.not_scored, errors="ignore"))
+    is_scored = ~human.directions.index.isin(about.not_scored)
+    human = replace(human, directions=human.directions[is_scored])
     source = f"means published by {about.authors}"
     human = _with_means(human, _Means(table, source, dataset.by_person, about.unit))
     human = replace(human, dataset=dataset.name)
