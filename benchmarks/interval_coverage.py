@@ -16,9 +16,9 @@ import lightness
 from lightness.analysis.bootstrap import bootstrap_factors, interval
 from lightness.analysis.rotation import match_factors, rotate
 from lightness.experiments.observers import published_population
-from lightness.scoring.context import score_draws
 from lightness.scoring.effects import by_model
 from lightness.scoring.fbm import factor_weights
+from lightness.scoring.fbm_intervals import score_draws
 
 
 def coverage(loadings, means, effects, samples, rng):

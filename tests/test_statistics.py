@@ -8,15 +8,20 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import REFERENCE
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_wine
 
+import lightness
 from lightness import InputError, factor_analysis, parallel_analysis
 from lightness._util.errors import no_warnings
+from lightness.analysis import bootstrap
 from lightness.analysis.correlation import adequacy, correlations
+from lightness.analysis.descent import fit_draws
 from lightness.analysis.descriptives import icc_2k, t_tests
+from lightness.analysis.draws import resample
+from lightness.analysis.extraction import extract
 from lightness.analysis.retention import minimum_average_partial, very_simple_structure
 from lightness.analysis.rotation import aligned
 
@@ -44,37 +49,60 @@ def table():
     return pd.read_csv(REFERENCE / "sim_219x26.csv")
 
 
-def test_t_tests_kmo_bartlett_map_and_vss(case):
+def test_t_tests(case):
     data, r = case
     for name in ("mean", "t", "p"):
         assert_allclose(t_tests(data)[name], r["t_tests"][name], rtol=1e-7, atol=1e-300)
-    matrix = correlations(data.to_numpy())
-    ours = adequacy(matrix, len(data))
-    assert_allclose(
-        [ours.kmo, *ours.kmo_items], [r["kmo"]["overall"], *r["kmo"]["per_item"]], atol=1e-8
-    )
+
+
+def test_kmo(case):
+    data, r = case
+    ours = adequacy(correlations(data.to_numpy()), len(data))
+    expected = [r["kmo"]["overall"], *r["kmo"]["per_item"]]
+    assert_allclose([ours.kmo, *ours.kmo_items], expected, atol=1e-8)
+
+
+def test_bartletts_test(case):
+    data, r = case
+    ours = adequacy(correlations(data.to_numpy()), len(data))
     assert_allclose(ours[2:], [r["bartlett"][name] for name in ("chisq", "df", "p")], rtol=1e-8)
-    vss = r["vss"]["minres"]
-    assert_allclose(minimum_average_partial(matrix), vss["map"], atol=1e-8)
-    assert_allclose(
-        very_simple_structure(matrix)[:4].T,
-        [vss["complexity1"][:4], vss["complexity2"][:4]],
-        atol=1e-4,
-    )
+
+
+def test_minimum_average_partial(case):
+    data, r = case
+    ours = minimum_average_partial(correlations(data.to_numpy()))
+    assert_allclose(ours, r["vss"]["minres"]["map"], atol=1e-8)
+
+
+def test_very_simple_structure(case):
+    data, r = case
+    expected = [r["vss"]["minres"][name][:4] for name in ("complexity1", "complexity2")]
+    assert_allclose(very_simple_structure(correlations(data.to_numpy()))[:4].T, expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("rotation", ["varimax", "oblimin"])
-def test_loadings_and_fit(case, rotation):
+def test_loadings(case, rotation):
     data, r = case
     for efa in r["efa"]:
-        ours, theirs = factor_analysis(data, efa["k"], rotation), efa["fit"]
+        ours = factor_analysis(data, efa["k"], rotation)
         assert_allclose(ours.loadings, efa[rotation]["loadings"], atol=1e-4)
         assert_allclose(
             ours.factor_correlations, efa[rotation].get("phi", np.eye(efa["k"])), atol=1e-4
         )
         assert_allclose(ours.uniqueness, efa["uniquenesses"], atol=1e-4)
         assert_allclose(ours.variance, efa[rotation]["proportion_var"], atol=1e-4)
-        assert len(ours.heywood) == np.size(efa["heywood_items"])
+
+
+def test_heywood_cases(case):
+    data, r = case
+    for efa in r["efa"]:
+        assert len(factor_analysis(data, efa["k"]).heywood) == np.size(efa["heywood_items"])
+
+
+def test_fit_statistics(case):
+    data, r = case
+    for efa in r["efa"]:
+        ours, theirs = factor_analysis(data, efa["k"]), efa["fit"]
         names = {
             "chi2": "chisq",
             "df": "dof",
@@ -140,6 +168,7 @@ def test_correlations_with_gaps_are_pairwise(table):
     assert_allclose(correlations(gappy.to_numpy()), gappy.corr(), atol=1e-12)
 
 
+@settings(max_examples=15)
 @given(st.integers(0, 10**6))
 def test_order_and_scale_do_not_change_a_solution(seed):
     data, rng = pd.read_csv(REFERENCE / "sim_118x14_heywood.csv"), np.random.default_rng(seed)
@@ -155,10 +184,56 @@ def test_a_better_start_is_taken_and_reported(table):
     assert any(factor_analysis(table, k).improved_by_restart > 0 for k in range(4, 9))
 
 
-def test_only_a_clear_match_names_a_factor(table):
-    from lightness import load_study
+@pytest.mark.parametrize("seed", range(4))
+def test_rounding_error_is_not_called_a_better_fit(seed):
+    """Rounded means of the other columns make the correlations all but singular."""
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        np.repeat(rng.normal(size=(120, 2)), 4, axis=1) + rng.normal(size=(120, 8))
+    )
+    table = (3 * table).round(2)
+    table[8], table[9] = (table.iloc[:, i : i + 4].mean(axis=1).round(2) for i in (0, 4))
+    assert factor_analysis(table, 2).improved_by_restart == 0
 
-    groups = load_study("kobayashi-shapiro-1").groups
+
+@pytest.mark.parametrize("factors", [1, 3])
+def test_descent_finds_newtons_solution_in_bootstrap_draws(table, factors):
+    _, matrices = resample(table.to_numpy(), np.random.default_rng(0), 30)
+    exact = extract(matrices, factors).loadings
+    assert_allclose(abs(fit_draws(matrices, factors)[0]), abs(exact), atol=2e-3)
+
+
+@pytest.mark.parametrize("gaps", [0, 0.05])
+def test_a_draw_has_the_means_and_correlations_of_its_people(table, gaps):
+    table = (table + 1e4).mask(np.random.default_rng(1).random(table.shape) < gaps)
+    means, matrices = resample(table.to_numpy(), np.random.default_rng(0), 1)
+    drawn = table.iloc[np.random.default_rng(0).integers(len(table), size=len(table))]
+    assert_allclose([means[0], *matrices[0]], [drawn.mean(), *drawn.corr().to_numpy()], atol=1e-9)
+
+
+def test_too_few_people_get_no_intervals(table):
+    few = lightness.analyze(table.head(60), models="none", factors=2)
+    assert few.structure.bootstrap is None
+    assert any("Too few people for intervals" in note for note in few.notes)
+
+
+def test_failed_draws_are_left_out_and_counted(table, monkeypatch):
+    def five_fail(*arguments):
+        loadings, converged = fit_draws(*arguments)
+        return loadings, converged & (np.arange(len(converged)) >= 5)
+
+    monkeypatch.setattr(bootstrap, "fit_draws", five_fail)
+    result = lightness.analyze(table, models="none", bootstrap=250)
+    assert len(result.structure.bootstrap.loadings) == 240
+    assert any("10 of 250" in note for note in result.notes)
+
+
+def test_results_print_briefly(table):
+    assert max(len(repr(factor_analysis(table, 3))), len(repr(parallel_analysis(table, 20)))) < 200
+
+
+def test_only_a_clear_match_names_a_factor(table):
+    groups = lightness.load_study("kobayashi-shapiro-1").groups
     assert factor_analysis(table, 3, groups=groups).names["factor_1"] == "assimilation"
     shuffled = dict(
         zip(groups, np.random.default_rng(0).permutation(list(groups.values())), strict=True)

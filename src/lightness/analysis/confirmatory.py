@@ -20,7 +20,7 @@ from lightness.analysis.fit import discrepancy, rmsea_interval
 
 _MOST_STEPS = 500
 _MARKERS_TRIED = 3
-_RUNAWAY = 1000  # an estimate this large, on the scale of correlations, is on its way to infinity
+_ROUNDING = 1e-13
 _Z_95 = 1.959963984540054
 
 
@@ -188,23 +188,23 @@ class _Model:
         return gradient, 2 * ((a.T @ inverse @ a) * (b.T @ inverse @ b) + mixed * mixed.T)
 
     def solve(self) -> Array | None:
-        """Fisher scoring. None if it finds no minimum, or one that is not a single point."""
-        estimates, value = self.start, self.discrepancy(self.start)
+        """Damped Fisher scoring. None if it finds no minimum, or one that is not a single point."""
+        estimates, value, damping = self.start, self.discrepancy(self.start), 0.1
+        gradient, hessian = self.derivatives(estimates)
         for _ in range(_MOST_STEPS):
-            gradient, hessian = self.derivatives(estimates)
-            step = np.zeros_like(estimates)
-            step[self.free] = -np.linalg.solve(hessian + 1e-10 * np.eye(len(hessian)), gradient)
-            if -gradient @ step[self.free] < 1e-13:
+            if abs(gradient).max() < 1e-7:
                 return estimates if np.linalg.eigvalsh(hessian)[0] > 1e-10 else None
-            if abs(estimates).max() > _RUNAWAY:
-                break
-            step /= max(1, 2 * (abs(step) / np.maximum(abs(estimates), 1)).max())
-            while (trial := self.discrepancy(estimates + step)) > value + 1e-13:
-                step /= 2
-            # Far from a good fit, whole steps overshoot to and fro.
-            if (shorter := self.discrepancy(estimates + step / 2)) < trial:
-                step, trial = step / 2, shorter
-            estimates, value = estimates + step, trial
+            step = -np.linalg.solve(hessian + damping * np.eye(len(hessian)), gradient)
+            trial = estimates.copy()
+            trial[self.free] += step
+            # The damping follows how much of the expected fall comes true (Marquardt, 1963).
+            expected = -(gradient + hessian @ step / 2) @ step
+            reached = self.discrepancy(trial)
+            share = (value - reached + _ROUNDING) / (expected + _ROUNDING)
+            damping = max(damping * (4 if share < 0.25 else 1 / 3 if share > 0.75 else 1), 1e-10)
+            if share > 0:
+                estimates, value = trial, reached
+                gradient, hessian = self.derivatives(estimates)
         return None
 
     def signs(self, loadings: Array) -> Array:

@@ -9,8 +9,10 @@ import pandas as pd
 
 from lightness._util import limits
 from lightness._util.errors import InputError
+from lightness.data.cell_text import is_missing, is_number
+from lightness.data.missing_codes import find_codes
 from lightness.data.sessions import id_key
-from lightness.data.tables import MISSING, Table, is_number, parse_table, read_table
+from lightness.data.tables import Table, as_table
 
 FEWEST_IN_GROUP = 3  # an answer that fewer people share could point to one of them
 MOST_GROUPS = 12
@@ -43,13 +45,9 @@ class People:
 
 
 def people_table(source: str | Path | pd.DataFrame) -> Table:
-    if isinstance(source, pd.DataFrame):
-        has_ids = any(source.index.names) or not pd.api.types.is_integer_dtype(source.index)
-        table = parse_table(source.to_csv(index=has_ids).encode(), "The table of people")
-    elif isinstance(source, str | Path):
-        table = read_table(Path(source))
-    else:
+    if not isinstance(source, str | Path | pd.DataFrame | pd.Series):
         raise InputError(f"people must be a file or a DataFrame, not {type(source).__name__}.")
+    table = as_table(source, "The table of people")
     if not table.rows:
         raise InputError(f"{table.source} has a header and no people.")
     limits.require_at_most(len(table.header), _MOST_COLUMNS, f"{table.source}, number of columns")
@@ -151,13 +149,21 @@ def _cells(table: Table, column: int, rows: list[int], missing: Sequence[float])
     """The filled cells by row: numbers if most of them are, or else text."""
     texts = pd.Series([" ".join(table.text(row, column).split()) for row in rows], rows, object)
     # "None" is an empty cell among numbers, but an answer among words.
-    texts = texts[~texts.str.casefold().isin(_PROLIFIC_EMPTY | (MISSING - {"none"}))]
-    if 2 * sum(map(is_number, texts)) <= len(texts):
-        declared = texts.isin([f"{code:g}" for code in missing])
-        spellings = texts[~declared].groupby(texts.str.casefold())
-        return spellings.transform(lambda same: same.mode()[0])
-    numbers = pd.Series([table.number(row, column) for row in texts.index], texts.index, float)
-    return numbers[~numbers.isin(missing)].dropna()
+    spellings = texts.str.casefold()
+    empty = spellings.isin(_PROLIFIC_EMPTY) | texts.map(is_missing).astype(bool)
+    if 2 * sum(map(is_number, texts[~empty])) <= sum(~empty):
+        words = texts[(~empty | (spellings == "none")) & ~texts.isin(map(_label, missing))]
+        return words.groupby(spellings).transform(lambda same: same.mode()[0])
+    filled = texts.index[~empty]
+    numbers = pd.Series([table.number(row, column) for row in filled], filled, float)
+    numbers = numbers[~numbers.isin(missing)]
+    codes = ",".join(map(_label, find_codes(numbers.to_numpy()).certain)) if len(numbers) else ""
+    if codes:
+        raise InputError(
+            f"{table.source}: {codes} in the column {table.header[column]!r} looks like a code for "
+            f"an empty cell. Declare it with --missing {codes}, or delete the column in a copy."
+        )
+    return numbers
 
 
 def _groups(cells: pd.Series, person_of: dict[int, str]) -> list[float | str] | None:

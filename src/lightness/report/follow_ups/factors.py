@@ -12,7 +12,8 @@ _FEW_FOR_CONFIRMATION = 100
 _MCDONALD = "McDonald, R. P. (1999). Test theory: A unified treatment. Lawrence Erlbaum."
 _HU_BENTLER = (
     "Hu, L., & Bentler, P. M. (1999). Cutoff criteria for fit indexes in covariance structure "
-    "analysis: Conventional criteria versus new alternatives. Structural Equation Modeling, 6, 1–55."
+    "analysis: Conventional criteria versus new alternatives. Structural Equation Modeling, "
+    "6, 1–55."
 )
 
 
@@ -110,5 +111,6 @@ def _finding(model: Confirmatory) -> str:
     cfi, rmsea, srmr = (number(float(fit[name]), 3) for name in ("cfi", "rmsea", "srmr"))
     return (
         f"The confirmatory model of the study's groups has χ²({fit['df']}) = "
-        f"{number(float(fit['chi2']))}, {p_phrase(fit['p'])}, CFI {cfi}, RMSEA {rmsea} and SRMR {srmr}."
+        f"{number(float(fit['chi2']))}, {p_phrase(fit['p'])}, CFI {cfi}, RMSEA {rmsea} and "
+        f"SRMR {srmr}."
     )

@@ -61,7 +61,8 @@ def add_retest(parts: Parts, retest: Retest, label: Callable[[str], str]) -> Non
     parts.sections.append(section)
     parts.methods.append(
         "Test-retest reliability is ICC(A,1) between visits (McGraw & Wong, 1996). The change from "
-        "the first visit to the last has a t interval and limits of agreement (Bland & Altman, 1986)."
+        "the first visit to the last has a t interval and limits of agreement (Bland & Altman, "
+        "1986)."
     )
     parts.cite(_BLAND_ALTMAN, _MCGRAW_WONG)
 

@@ -18,7 +18,7 @@ from lightness.report.style import COLOURS, GREY, INK, shortened, text_width
 
 MOST_THIN_LINES = 40
 MOST_CURVES_TOGETHER = 16
-_LEGEND_WIDTH = 5.0  # inches
+_LEGEND_WIDTH = 5.3  # inches
 
 
 def level_text(level: float | str) -> str:
@@ -130,7 +130,7 @@ def _y_limits(*tables: pd.DataFrame) -> tuple[float, float]:
 def _with_legend(
     titles: list[str], axis: _Axis, quantity: str, keys: list[Line2D]
 ) -> tuple[Figure, list[Axes]]:
-    widest = 0.6 + max((text_width(str(key.get_label())) for key in keys), default=0)
+    widest = 0.55 + max((text_width(str(key.get_label())) for key in keys), default=0)
     columns = max(1, int(_LEGEND_WIDTH // widest))
     figure, axes = panels(titles, axis.label, quantity, -(-len(keys) // columns), axis.tick_height)
     if keys:
@@ -175,7 +175,7 @@ def observers(sweep: Sweep, curves: dict[str, pd.Index], quantity: str) -> Figur
         if title
     ]
     ranked = sweep.magnitudes.mean(axis=1).sort_values(ascending=False).index
-    titles = [f"Observer {place}" for place in range(1, len(ranked) + 1)]
+    titles = [f"Observer ranked {place}" for place in range(1, len(ranked) + 1)]
     figure, axes = _with_legend(titles, axis, quantity, keys)
     low, high = sweep.magnitudes - sweep.margins, sweep.magnitudes + sweep.margins
     shifts = (

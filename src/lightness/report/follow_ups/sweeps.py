@@ -21,10 +21,11 @@ _GREENHOUSE_GEISSER = (
 def add_sweeps(parts: Parts, sweeps: list[Sweep], quantity: str) -> None:
     """``quantity`` names what the curves show."""
     section = Section("How the conditions change the illusion")
+    named = {sweep: f"{sweep.stimulus}. " if len(sweeps) > 1 else "" for sweep in sweeps}
     for place, sweep in enumerate(sweeps, 1):
-        section.parts += _plots(sweep, "" if place == 1 else f"_{place}", quantity)
+        section.parts += _plots(sweep, named[sweep], "" if place == 1 else f"_{place}", quantity)
         section.parts += _limits(sweep)
-    findings = [_finding(sweep) for sweep in sweeps if len(sweep.anova)]
+    findings = [named[sweep] + _finding(sweep) for sweep in sweeps if len(sweep.anova)]
     if len(findings) <= _MOST_FINDINGS:
         parts.findings += findings
     else:
@@ -52,11 +53,11 @@ def add_sweeps(parts: Parts, sweeps: list[Sweep], quantity: str) -> None:
     parts.sections.append(section)
 
 
-def _plots(sweep: Sweep, suffix: str, quantity: str) -> list[Plot]:
+def _plots(sweep: Sweep, title: str, suffix: str, quantity: str) -> list[Plot]:
     observers = len(sweep.magnitudes)
-    caption = f"{sweep.stimulus}: the one observer's curve."
+    caption = f"{title}The one observer's curve."
     if observers > 1:
-        caption = f"{sweep.stimulus}: the mean of {observers} observers, with 95% intervals."
+        caption = f"{title}The mean of {observers} observers, with 95% intervals."
     if 1 < observers <= sweep_plots.MOST_THIN_LINES:
         caption += " Each thin line is one observer."
     if len(sweep.scales):
@@ -72,7 +73,7 @@ def _plots(sweep: Sweep, suffix: str, quantity: str) -> list[Plot]:
         plots.append(Plot(name, caption, partial(sweep_plots.group, sweep, on_page, quantity)))
     if observers <= MOST_PANELS and len(curves) <= sweep_plots.MOST_CURVES_TOGETHER:
         caption = (
-            f"{sweep.stimulus}: each observer, in order of their mean magnitude. Bars are 95% "
+            f"{title}Each observer, in order of their mean magnitude. Bars are 95% "
             "intervals from the observer's own repeated measurements, where there are any."
         )
         draw = partial(sweep_plots.observers, sweep, curves, quantity)
@@ -113,11 +114,10 @@ def _finding(sweep: Sweep) -> str:
     if (table["p"] < 0.05).any():
         clauses.append(f"finds an effect of {effects(table[table['p'] < 0.05])}")
     if (table["p"] >= 0.05).any():
-        clauses.append(f"does not establish one of {effects(table[table['p'] >= 0.05])}")
+        word = "one" if clauses else "an effect"
+        clauses.append(f"does not establish {word} of {effects(table[table['p'] >= 0.05])}")
     outcome = ", and ".join(clauses) or "cannot test any effect"
-    if not (table["p"] < 0.05).any():
-        outcome = outcome.replace("establish one", "establish an effect", 1)
-    return f"{sweep.stimulus}: the ANOVA of {table['n'].iloc[0]} observers {outcome}."
+    return f"The ANOVA of {table['n'].iloc[0]} observers {outcome}."
 
 
 def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame | None:
