@@ -20,6 +20,7 @@ _MODELS = {
     "retinex": "retinex:Retinex",
     "mir": "mir.optimum:Mir",
     "mir-bp": "mir.belief:MirBp",
+    "hybrid": "hybrid:Hybrid",
 }
 # One paper's own version of a model. It can be asked for by name, but is not among "all".
 _VARIANTS = {"odog-murray": "odog.murray:MurrayOdog"}
