@@ -1,7 +1,9 @@
 """ODOG (Blakeslee & McCourt 1999), LODOG and FLODOG (Robinson, Hammon & de Sa 2007)."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +12,15 @@ from lightness._util.arrays import Array
 from lightness._util.errors import InputError, suggestion
 from lightness._util.threads import thread_map
 from lightness.models.interface import checked_image
-from lightness.models.odog.filters import SCALES, Responses, filter_bank
-from lightness.models.odog.grids import Grid, to_pixels, window
+from lightness.models.last_image import RemembersLastImage
+from lightness.models.odog.filters import SCALES, Precision, filter_bank
+from lightness.models.odog.grids import Grid, regridded, sum_on, window
+from lightness.models.odog.responses import Responses
 
 _ORIENTATIONS = range(6)
 _INSIDE_ROOT = 1e-6
 _MIXING_SD = 0.5  # in scales
+_MANY_PIXELS = 2_000_000  # beyond this, memory counts for more than time
 
 
 class Preset(NamedTuple):
@@ -54,87 +59,102 @@ class _FilterModel(ABC):
     def __call__(self, luminance: Array, pixels_per_degree: float) -> Array:
         image = checked_image(luminance, pixels_per_degree)
         border = np.concatenate([image[0], image[-1], image[1:-1, 0], image[1:-1, -1]])
-        contrast = image - (border.mean() if self.surround is None else self.surround)
-        peak = abs(contrast).max()
-        if peak <= 1e-12 * abs(image).max():
+        surround = float(border.mean() if self.surround is None else self.surround)
+        lowest, highest = image.min(), image.max()
+        peak = max(highest - surround, surround - lowest)
+        if peak <= 1e-12 * max(highest, -lowest):
             return np.zeros(image.shape)  # normalising would only blow up rounding error
-        exact = self.exact or not _fast_path_holds(image.shape, pixels_per_degree, peak)
-        responses = Responses(contrast, filter_bank(image.shape, float(pixels_per_degree), exact))
-        return self._combine(responses, pixels_per_degree).astype(float)
+
+        precision = self._precision(image.shape, pixels_per_degree, peak)
+        # A narrow window leaves FLODOG's finest scale too jagged to interpolate.
+        thin_finest = precision.coarse_grids and PRESETS[self.preset].flodog_window >= 4
+        settings = surround, float(pixels_per_degree), precision, thin_finest
+        if image.size <= _MANY_PIXELS:
+            responses = _shared_responses(image, *settings)
+            total = sum(thread_map(partial(self._normalised, responses), _ORIENTATIONS))
+        else:
+            responses = _responses(image, *settings)
+            total = sum(self._normalised(responses, angle) for angle in _ORIENTATIONS)
+        return regridded(np.asarray(total), responses.finest, Grid(image.shape, 1)).astype(float)
+
+    def _precision(
+        self, shape: tuple[int, int], pixels_per_degree: float, peak: float
+    ) -> Precision:
+        """The fast path is taken where benchmarks/fast_path.py shows it to be accurate.
+
+        In a small field the wide kernels are nearly flat, and their differences drown in rounding.
+        At high luminance, rounding in blank regions outgrows the constant under the root.
+        """
+        if self.exact:
+            return Precision(np.float64, coarse_grids=False)
+        if min(shape) >= max(256, 4 * pixels_per_degree) and 1e-3 <= peak <= 300:
+            return Precision(np.float32, coarse_grids=True)
+        return Precision(np.float64, coarse_grids=shape[0] * shape[1] > _MANY_PIXELS)
 
     @abstractmethod
-    def _combine(self, responses: Responses, pixels_per_degree: float) -> Array: ...
+    def _normalised(self, responses: Responses, angle: int) -> Array:
+        """What one orientation adds to the output, on the grid ``responses.finest``."""
 
     def _local_rms(self, response: Array, source: Grid, target: Grid, sigma_px: float) -> Array:
         preset = PRESETS[self.preset]
-        blur = window(source, target, sigma_px, preset.window_lag_px, response.dtype.name)
+        blur = window(source, target, sigma_px, preset.window_lag_px, response.dtype)
         return np.sqrt(blur(np.square(response)) + _INSIDE_ROOT) + preset.outside_root
 
 
-def _fast_path_holds(shape: tuple[int, ...], pixels_per_degree: float, peak: float) -> bool:
-    """The range in which benchmarks/fast_path.py shows it to be accurate.
+def _responses(
+    image: Array, surround: float, pixels_per_degree: float, precision: Precision, thin_finest: bool
+) -> Responses:
+    bank = filter_bank(image.shape, pixels_per_degree, precision)
+    return Responses(image - surround, bank, thin_finest)
 
-    In a smaller field the wide kernels are nearly flat, and their differences drown in rounding.
-    At higher luminance, rounding in blank regions outgrows the constant under the root.
-    """
-    return min(shape) >= 256 and min(shape) >= 4 * pixels_per_degree and 1e-3 <= peak <= 300
+
+_shared_responses = RemembersLastImage(_responses)  # the three models differ only after this
 
 
 class Odog(_FilterModel):
     """Each orientation is divided by its RMS over the whole image."""
 
-    def _combine(self, responses: Responses, pixels_per_degree: float) -> Array:
-        def normalised(angle: int) -> Array:
-            total = responses.total(angle)
-            rms = np.sqrt(np.square(total).mean())
-            # An image one pixel thin leaves an orientation nothing but rounding error.
-            return total / rms if rms > 1e-12 * responses.peak else np.zeros_like(total)
-
-        return _sum(thread_map(normalised, _ORIENTATIONS))
+    def _normalised(self, responses: Responses, angle: int) -> Array:
+        total = responses.total(angle)
+        rms = math.sqrt(responses.finest.mean(np.square(total)))
+        # An image one pixel thin leaves an orientation nothing but rounding error.
+        return total / rms if rms > 1e-12 * responses.peak else np.zeros_like(total)
 
 
 class Lodog(_FilterModel):
     """Each orientation is divided by its RMS in a Gaussian window."""
 
-    def _combine(self, responses: Responses, pixels_per_degree: float) -> Array:
-        bank = responses.bank
-        sigma_px = PRESETS[self.preset].lodog_window_deg * pixels_per_degree
-        pixels, coarse = Grid(bank.shape, 1), Grid.for_blur(bank.shape, sigma_px / 4, bank.coarsest)
-
-        def normalised(angle: int) -> Array:
-            total = responses.total(angle)
-            return total * to_pixels(1 / self._local_rms(total, pixels, coarse, sigma_px), coarse)
-
-        return _sum(thread_map(normalised, _ORIENTATIONS))
+    def _normalised(self, responses: Responses, angle: int) -> Array:
+        bank, total = responses.bank, responses.total(angle)
+        sigma_px = PRESETS[self.preset].lodog_window_deg * bank.pixels_per_degree
+        coarse = Grid.for_blur(bank.shape, sigma_px / 4, bank.coarsest)
+        gain = 1 / self._local_rms(total, responses.finest, coarse, sigma_px)
+        return total * regridded(gain, coarse, responses.finest)
 
 
 class Flodog(_FilterModel):
     """Each filter is divided by the local RMS of its own and nearby scales."""
 
-    def _combine(self, responses: Responses, pixels_per_degree: float) -> Array:
-        preset = PRESETS[self.preset]
-        mixing = np.exp(-0.5 * ((SCALES[:, None] - SCALES) / _MIXING_SD) ** 2)
-        if preset.mixing_sums_to_one:
-            mixing /= mixing.sum(axis=1, keepdims=True)
-        else:
-            mixing /= _MIXING_SD * np.sqrt(2 * np.pi)
-        grids = thread_map(responses.grid_for, range(7))
+    def _normalised(self, responses: Responses, angle: int) -> Array:
+        grids, maps = responses.grids, [responses.of(angle, scale) for scale in SCALES]
+        negligible = np.finfo(responses.bank.dtype).eps
 
         def at_scale(scale: int) -> Array:
-            # The mixture holds the next finer scale too, and needs its grid.
-            grid, finer = grids[scale], min(grids[max(scale - 1, 0) : scale + 2])
-            sigma_px = preset.flodog_window * responses.bank.sigmas_px[scale]
-            total = np.zeros(grid.size, responses.bank.dtype)
-            for angle in _ORIENTATIONS:
-                mixture = responses.mixed(angle, mixing[scale], finer)
-                own = responses.mixed(angle, np.eye(7)[scale], grid)
-                total += own / self._local_rms(mixture, finer, grid, sigma_px)
-            return to_pixels(total, grid)
+            # Of the finer neighbour only the energy is needed, and half its samples give that.
+            finer, coarser = grids[max(scale - 1, 0)], grids[min(scale + 1, 6)]
+            grid = min(grids[scale], coarser, Grid(finer.shape, 2 * finer.step))
+            parts = (
+                (grids[other], float(weight) * maps[other])
+                for other, weight in enumerate(self._mixing_weights(scale))
+                if weight > negligible
+            )
+            sigma_px = PRESETS[self.preset].flodog_window * responses.bank.sigmas_px[scale]
+            return maps[scale] / self._local_rms(sum_on(grid, parts), grid, grids[scale], sigma_px)
 
-        return _sum(thread_map(at_scale, range(7)))
+        return sum_on(responses.finest, ((grids[scale], at_scale(scale)) for scale in SCALES))
 
-
-def _sum(maps: list[Array]) -> Array:
-    for other in maps[1:]:
-        maps[0] += other
-    return maps[0]
+    def _mixing_weights(self, scale: int) -> Array:
+        weights = np.exp(-0.5 * ((SCALES - scale) / _MIXING_SD) ** 2)
+        if PRESETS[self.preset].mixing_sums_to_one:
+            return weights / weights.sum()
+        return weights / (_MIXING_SD * np.sqrt(2 * np.pi))

@@ -1,19 +1,23 @@
 """Coarse grids over an image, and separable blurs and interpolation between them."""
 
-from collections.abc import Callable
-from functools import lru_cache
+import math
+from collections.abc import Callable, Iterable
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from lightness._util.arrays import Array
 
-_BLOCK = 64
+_BLOCK = 32  # rows of a banded matrix that are multiplied at once
 
 
 def gaussian(squared_distance: Array, sigma: float) -> Array:
     """Peaking at 1 on the samples given, so that a very narrow one does not vanish between them."""
-    return np.exp((squared_distance.min() - squared_distance) / (2 * sigma**2))
+    exponent = (squared_distance.min() - squared_distance) / float(2 * sigma**2)
+    # Numbers too small to matter would still slow every later step, as subnormal ones.
+    return np.exp(np.maximum(exponent, 2 * np.log(np.finfo(exponent.dtype).eps)))
 
 
 def coarsest_step(shape: tuple[int, int]) -> int:
@@ -22,10 +26,12 @@ def coarsest_step(shape: tuple[int, int]) -> int:
 
 
 class Grid(NamedTuple):
-    """One sample at the centre of each block of ``step`` x ``step`` pixels."""
+    """One sample at the centre of each block of ``step`` x ``step`` pixels, and ``margin`` more
+    beyond each side of the image."""
 
     shape: tuple[int, int]
     step: int
+    margin: int = 0
 
     @classmethod
     def for_blur(cls, shape: tuple[int, int], sigma_px: float, coarsest: int) -> "Grid":
@@ -34,10 +40,21 @@ class Grid(NamedTuple):
 
     @property
     def size(self) -> tuple[int, int]:
-        return -(-self.shape[0] // self.step), -(-self.shape[1] // self.step)
+        rows, columns = (math.ceil(side / self.step) + 2 * self.margin for side in self.shape)
+        return rows, columns
 
     def centres(self, axis: int) -> Array:
-        return np.arange(self.size[axis]) * self.step + (self.step - 1) / 2
+        return (np.arange(self.size[axis]) - self.margin) * self.step + (self.step - 1) / 2
+
+    def mean(self, samples: Array) -> float:
+        """Over the image's pixels, of which the outer blocks hold fewer or none."""
+
+        def shares(axis: int) -> Array:
+            starts, side = self.centres(axis) - (self.step - 1) / 2, self.shape[axis]
+            pixels = np.clip(starts + self.step, 0, side) - np.clip(starts, 0, side)
+            return (pixels / side).astype(samples.dtype)
+
+        return float(shares(0) @ samples @ shares(1))
 
 
 class Separable:
@@ -46,26 +63,33 @@ class Separable:
     Unlike a blur by FFT, it cannot make energy negative or put rounding noise into empty regions.
     """
 
-    def __init__(self, matrix_for_axis: Callable[[int], Array], dtype: str) -> None:
+    def __init__(self, matrix_for_axis: Callable[[int], Array], dtype: np.dtype) -> None:
         self.rows, self.columns = (_bands(matrix_for_axis(axis).astype(dtype)) for axis in (0, 1))
 
     def __call__(self, image: Array) -> Array:
-        image = np.vstack([band @ image[span] for band, span in self.rows])
-        return np.hstack([image[:, span] @ band.T for band, span in self.columns])
+        rows, columns = self.rows[-1][0].stop, self.columns[-1][0].stop
+        halfway = np.empty((len(image), columns), image.dtype)
+        for target, band, source in self.columns:
+            np.matmul(image[:, source], band.T, out=halfway[:, target])
+        result = np.empty((rows, columns), image.dtype)
+        for target, band, source in self.rows:
+            np.matmul(band, halfway[source], out=result[target])
+        return result
 
 
-def _bands(matrix: Array) -> list[tuple[Array, slice]]:
+def _bands(matrix: Array) -> list[tuple[slice, Array, slice]]:
+    """Each block of rows: where it lies, its part that is not zero, and that part's columns."""
     bands = []
     for start in range(0, len(matrix), _BLOCK):
-        block = matrix[start : start + _BLOCK]
-        used = np.flatnonzero(block.any(axis=0))
-        span = slice(used[0], used[-1] + 1)
-        bands.append((block[:, span].copy(), span))
+        rows = slice(start, min(start + _BLOCK, len(matrix)))
+        used = np.flatnonzero(matrix[rows].any(axis=0))
+        columns = slice(used[0], used[-1] + 1)
+        bands.append((rows, matrix[rows, columns].copy(), columns))
     return bands
 
 
-@lru_cache(maxsize=32)
-def window(source: Grid, target: Grid, sigma_px: float, lag: int, dtype: str) -> Separable:
+@lru_cache(maxsize=16)
+def window(source: Grid, target: Grid, sigma_px: float, lag: int, dtype: np.dtype) -> Separable:
     """A Gaussian blur that is cut to the image's size and sees zeros outside the image."""
 
     def matrix(axis: int) -> Array:
@@ -74,7 +98,7 @@ def window(source: Grid, target: Grid, sigma_px: float, lag: int, dtype: str) ->
         # The part of each source block that lies within both the image and the window.
         low = np.maximum(source.centres(axis) - source.step / 2, middle - side / 2)
         high = np.minimum(source.centres(axis) + source.step / 2, middle + side / 2)
-        covered = np.clip(np.minimum(high, side - 0.5) - low, 0, None)
+        covered = np.clip(np.minimum(high, side - 0.5) - np.maximum(low, -0.5), 0, None)
         taps = np.arange(side) - (side - 1) / 2
         squared = np.maximum((source.centres(axis) - middle) ** 2, (taps**2).min())
         weights = np.exp(((taps**2).min() - squared) / (2 * sigma_px**2))
@@ -84,22 +108,50 @@ def window(source: Grid, target: Grid, sigma_px: float, lag: int, dtype: str) ->
     return Separable(matrix, dtype)
 
 
-def to_pixels(samples: Array, grid: Grid) -> Array:
-    return samples if grid.step == 1 else _interpolation(grid)(samples)
+def regridded(samples: Array, source: Grid, target: Grid) -> Array:
+    return samples if source == target else _interpolation(source, target, samples.dtype)(samples)
 
 
-@lru_cache(maxsize=8)
-def _interpolation(grid: Grid) -> Separable:
-    """Lagrange's polynomial through the six nearest samples."""
+def sum_on(target: Grid, parts: Iterable[tuple[Grid, Array]]) -> Array:
+    """Add up maps that lie on different grids, interpolating once for each grid."""
+    sums: dict[Grid, Array] = {}
+    for grid, samples in parts:
+        sums[grid] = sums[grid] + samples if grid in sums else samples
+    return reduce(np.add, (regridded(samples, grid, target) for grid, samples in sums.items()))
+
+
+@lru_cache(maxsize=16)
+def _interpolation(source: Grid, target: Grid, dtype: np.dtype) -> Separable:
+    # Only the thinned finest scale has a margin, and only it has detail near its grid's limit.
+    weights = _sinc if source.margin and target.step < source.step else _lagrange
 
     def matrix(axis: int) -> Array:
-        pixels = np.arange(grid.shape[axis])
-        place = (pixels - grid.centres(axis)[0]) / grid.step
-        first = np.clip(np.floor(place).astype(int) - 2, 0, grid.size[axis] - 6)
-        weights = np.zeros((len(pixels), grid.size[axis]))
-        for k in range(6):
-            factors = [(place - first - j) / (k - j) for j in range(6) if j != k]
-            weights[pixels, first + k] = np.prod(factors, axis=0)
-        return weights
+        place = (target.centres(axis) - source.centres(axis)[0]) / source.step
+        return weights(place, source.size[axis])
 
-    return Separable(matrix, "float32")
+    return Separable(matrix, dtype)
+
+
+def _lagrange(place: Array, count: int) -> Array:
+    """The polynomial through the nearest 16 of ``count`` samples. It takes as few as 6 near the
+    border, where they lie to one side and a high order would swing wildly."""
+    before = np.floor(place).astype(int)
+    points = np.clip(2 * np.minimum(before + 1, count - 1 - before), min(6, count), 16)
+    first = np.clip(before + 1 - points // 2, 0, count - points)
+    weights = np.zeros((len(place), count))
+    for n in np.unique(points):
+        rows = np.flatnonzero(points == n)
+        for k in range(n):
+            others = np.delete(np.arange(n), k)
+            factors = ((place - first)[rows, None] - others) / (k - others)
+            weights[rows, first[rows] + k] = factors.prod(axis=1)
+    return weights
+
+
+def _sinc(place: Array, count: int) -> Array:
+    """Under a Kaiser window that reaches 80 samples either way, or as far as there are any."""
+    distance = place[:, None] - np.arange(count)
+    reach = np.minimum(80, np.minimum(place + 1, count - place))[:, None]
+    nearness = np.maximum(1 - (distance / reach) ** 2, 0)
+    weights = np.sinc(distance) * np.where(nearness > 0, special.i0(8 * np.sqrt(nearness)), 0)
+    return weights / weights.sum(axis=1, keepdims=True)
