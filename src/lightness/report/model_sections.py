@@ -94,8 +94,11 @@ def _directions(scores: Scores) -> str:
 def _sizes(scores: Scores) -> str:
     if scores.sizes is None or scores.table["r"].isna().all():
         return ""
-    values = ", ".join(f"{model} {number(r)}" for model, r in scores.table["r"].dropna().items())
-    sentence = f"Correlation (r) of effects with people's magnitudes: {values}"
+    estimates = scores.sizes.loc[scores.table.index, ["r", "r_low", "r_high"]].dropna()
+    values = ", ".join(
+        f"{model} {with_interval(*row, 2)}" for model, *row in estimates.itertuples()
+    )
+    sentence = f"Correlation (r) of effects with people's magnitudes, with 95% interval: {values}"
     if scores.ceiling and pd.notna(ceiling := scores.ceiling["r"].value):
         sentence += f"; a perfect model would reach about {number(ceiling)}"
     return f"{sentence}."
@@ -187,7 +190,8 @@ def _published_scores(scores: Scores) -> Table | None:
     if dataset is None or (paper := dataset.model_scores) is None:
         return None
     ours = [human.factor_names.get(name, name) for name in scores.table]
-    paper = paper[sorted(paper, key=lambda name: _place(name, ours, list(paper)))]
+    theirs = list(paper)
+    paper = paper[sorted(theirs, key=lambda name: _place(name, ours, theirs))]
     caption = (
         f"The scores published by {dataset.description.authors}, from their observers, loadings "
         "and model settings."

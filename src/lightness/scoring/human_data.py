@@ -273,7 +273,7 @@ def _with_means(human: HumanData, given: _Means) -> HumanData:
     elif sd.notna().all() and (n >= _FEWEST_FOR_CEILING).all():
         covariance = pd.DataFrame(np.diag(sd**2 / n), illusions, illusions)
 
-    description = f"Directions and sizes are those of the {given.source}"
+    description = f"Directions and sizes come from the {given.source}"
     description += ", which are simulated." if given.simulated else "."
     return replace(
         human,
