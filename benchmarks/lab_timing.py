@@ -13,32 +13,30 @@ from unittest import mock
 from measure import header, row
 
 import lightness
-from lightness.experiments import window as shell
+from lightness.experiments.lab import window as shell
 from lightness.experiments.lab.session import LabSession
 from lightness.experiments.layout import Layout
-from lightness.experiments.machine import Event, State
-from lightness.experiments.scene import scene
+from lightness.experiments.machine import Event
+from lightness.experiments.scene import coming, scene
 
 
 def timings(size, folder):
     layout = Layout(lightness.load_study("kobayashi-shapiro-1"), lightness.Display())
-    session, images = LabSession(layout, f"timing-{size[1]}", folder, pilot=True), layout.images
+    session = LabSession(layout, f"timing-{size[1]}", folder, pilot=True)
     session.use_screen(*size)
     ready, steps, resampled = [], [], 0
-    with shell.Window(layout.background, size=size) as window:
+    with shell.Window(layout.background, size=size, images=layout.images) as window:
 
         def show(kind, amount=0):
             session.handle(Event(kind, 1000 * len(ready), amount))
-            window.show(scene(layout, session.plan, session.state, *size), images)
+            window.show(scene(session.schedule, session.state, *size))
 
         show("yes")
-        while len(ready) < len(session.plan.trials):
+        while len(ready) < len(session.schedule.trials):
             start = time.perf_counter()
             show("space")
             if session.state.screen == "blank":
-                window.prepare(
-                    scene(layout, session.plan, State("trial", session.state.index), *size), images
-                )
+                window.prepare(coming(session.schedule, session.state, *size))
                 ready.append(time.perf_counter() - start)
                 with mock.patch.object(shell, "resample", wraps=shell.resample) as spy:
                     show("tick")

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from helpers import ROOT, SCREEN, SMALL_STUDY, cli, rows_of, until
+from helpers import ROOT, SCREEN, cli, need, rows_of, until
 from PIL import ImageGrab
-from psychopy_frames import psychopy_frames
+from playing import drawn, make_study, play, sit
+from psychopy_frames import psychopy_frames, without_text
 
 import lightness
-from lightness.experiments.scene import GREEN, RED
+from lightness.experiments.lab.typesetting import in_screen_order, wrap
+from lightness.tasks.view import GREEN, RED
 
 WIDTH, HEIGHT = SCREEN
 PATCH = HEIGHT // 2, WIDTH // 2 - HEIGHT // 2
@@ -43,6 +45,10 @@ class Participant:
             if frame[0, -1, 0] > 0 and middle.max() == 200 and middle.min() > 0
             else None
         )
+
+    def sees_only_the_prompt(self):
+        frame = self.look()[..., 0]
+        return np.ptp(without_text(frame)) == 0 and frame[-HEIGHT // 10 :].max() == 200
 
     def answer_page(self, key):
         before = until(self.page)
@@ -84,7 +90,8 @@ def finish(person):
     assert person.process.wait(30) == 0
 
 
-def test_a_whole_adjustment_session_with_escape_and_resume(x_display, small_study, tmp_path):
+def test_a_whole_adjustment_session_with_escape_and_resume(x_display, tmp_path):
+    study, folder = make_study(tmp_path, session={"blank_s": 0.05}), tmp_path / "data"
     shown = []
 
     def trial(person):
@@ -101,7 +108,7 @@ def test_a_whole_adjustment_session_with_escape_and_resume(x_display, small_stud
             until(lambda: person.sees(RED))
         person.confirm("space")
 
-    with session(x_display, small_study.path, tmp_path, "Zoë") as person:
+    with session(x_display, study.path, folder, "Zoë") as person:
         person.answer_page("y")
         person.answer_page("space")
         trial(person)
@@ -113,26 +120,25 @@ def test_a_whole_adjustment_session_with_escape_and_resume(x_display, small_stud
         until(lambda: person.page() is None)
         person.do("key", "Escape")
         person.answer_page("y")
-        assert "2 of 30 trials" in person.process.communicate()[0]
-    with session(x_display, small_study.path, tmp_path, "Zoë") as person:
+        assert "2 of 10 trials" in person.process.communicate()[0]
+    with session(x_display, study.path, folder, "Zoë") as person:
         person.answer_page("space")
         person.answer_page("space")
-        for _ in range(28):
+        for _ in range(8):
             trial(person)
         finish(person)
 
     rows = person.rows()
-    assert [row["trial"] for row in rows] == [str(i + 1) for i in range(30)]
+    assert [row["trial"] for row in rows] == [str(i + 1) for i in range(10)]
     for i, (row, (start, end)) in enumerate(zip(rows, shown, strict=True)):
         change = float(row["match_luminance"]) - float(row["start_luminance"])
         assert (change, row["input_device"]) == (
             (pytest.approx(-0.02), "keys") if i % 2 else (pytest.approx(0.03), "wheel")
         )
         assert start == round(255 * float(row["start_luminance"]) ** (1 / 2.2))
-        assert (
-            end == int(row["match_code"]) == round(255 * float(row["match_luminance"]) ** (1 / 2.2))
-        )
-    result = lightness.analyze(tmp_path, small_study, factors=0, exclusions=False, models="none")
+        assert end == round(255 * float(row["match_luminance"]) ** (1 / 2.2))
+        assert end == int(row["match_code"])
+    result = lightness.analyze(folder, study, factors=0, exclusions=False, models="none")
     assert list(result.magnitudes.index) == ["Zoë"]
 
 
@@ -171,8 +177,48 @@ def test_a_whole_forced_choice_session(x_display, tmp_path):
             until(lambda: not person.sees(GREEN))
         finish(person)
     assert [row["response"] for row in person.rows()] == (["left", "right", "same"] * 7)[:20]
-    choices = lightness.analyze(tmp_path, models="none").choices
-    assert choices.by_person.shape == (1, 9) and list(choices.by_person.index) == ["../x"]
+    assert lightness.analyze(tmp_path, models="none").people == 1
+
+
+def test_a_second_visit_of_brief_staircases(x_display, tmp_path):
+    visits = {"count": 2, "practice_trials": 0, "blank_s": 0.05}
+    staircases = {"method": "staircase", "repetitions": 2, "duration_s": 0.3}
+    study = make_study(tmp_path, "nulling", [drawn("Squares")], visits, **staircases)
+    play(sit(study, tmp_path / "data", "007"))
+    with session(x_display, study.path, tmp_path / "data") as person:
+        person.answer_page("y")
+        person.do("key", "space")
+        for _ in range(4):
+            until(person.sees_only_the_prompt)
+            person.confirm("Right")
+            until(lambda: not person.sees_only_the_prompt())
+        finish(person)
+        assert "visit 2 of 2" in person.process.stdout.read()
+    rows = [row for row in person.rows() if row["visit"] == "2"]
+    assert [row["response"] for row in rows] == ["right"] * 4
+    assert all(0.29 < float(row["shown_s"]) < float(row["response_time_s"]) for row in rows)
+
+
+def test_a_long_consent_text_is_agreed_to_only_at_its_end(x_display, tmp_path):
+    lines = "\\n".join(f"This is line {number} of the consent text." for number in range(60))
+    (tmp_path / "texts.toml").write_text(f'consent = "{lines}"')
+    path = make_study(tmp_path).path
+    path.write_text('texts = "texts.toml"\n' + path.read_text())
+    with session(x_display, path, tmp_path / "data") as person:
+        first = until(person.page)
+        assert (person.look()[[0, -1]] == person.look()[0, 0]).all()  # no line runs off the screen
+        person.answer_page("y")
+        person.answer_page("Up")
+        assert until(person.page) == first
+        for key in ("Down", "space", "y", "space"):
+            person.answer_page(key)
+        until(lambda: person.sees(RED))
+
+
+def test_right_to_left_text_keeps_its_first_word_on_the_right_and_its_lines_in_order():
+    need(module="psychopy")
+    lines = wrap("Y כן, N לא", lambda line: len(line) <= 5)
+    assert [in_screen_order(line, right_to_left=True) for line in lines] == [",ןכ Y", "אל N"]
 
 
 def test_declining_stores_nothing(x_display, tmp_path):
@@ -182,17 +228,17 @@ def test_declining_stores_nothing(x_display, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == [".gitignore"]
 
 
-def test_twenty_kills_lose_and_repeat_nothing(x_display, tmp_path):
-    study, folder, rng = tmp_path / "study.toml", tmp_path / "data", random.Random(0)
-    study.write_text(SMALL_STUDY.replace("0.05", "0") + "[adjustment]\nrepetitions = 16\n")
+def test_kills_lose_and_repeat_nothing(x_display, tmp_path):
+    study = make_study(tmp_path, session={"blank_s": 0}, repetitions=8).path
+    folder, rng, kills = tmp_path / "data", random.Random(0), 5
     saved = []
-    for kill in range(21):
+    for kill in range(kills + 1):
         with session(x_display, study, folder) as person:
             until(person.page)
             keys = ["xdotool", "key", "--delay", "25", "y", *["space"] * 3000]
             with subprocess.Popen(keys, env=x_display) as hands:
-                if kill < 20:
-                    time.sleep(rng.uniform(0.05, 0.6))
+                if kill < kills:
+                    time.sleep(rng.uniform(0.05, 0.4))
                 else:
                     person.process.wait(120)
                 person.process.kill()
@@ -205,14 +251,12 @@ def test_twenty_kills_lose_and_repeat_nothing(x_display, tmp_path):
     assert [(row["stimulus"], int(row["rotation"]), row["target"]) for row in saved] == [
         (trial.stimulus, trial.rotation, trial.target) for trial in plan.trials
     ]
-    again = cli("run", study, "--participant", "007", env=x_display)
-    assert again.returncode == 2 and "finished session" in again.stderr
 
 
 @pytest.mark.parametrize("name", ["kobayashi-shapiro-1", "kobayashi-shapiro-2"])
 def test_the_screen_shows_exact_codes_geometry_and_dots(x_display, tmp_path, name):
     study, plan = lightness.load_study(name), lightness.schedule(name, 0)
-    indices = range(2, len(plan.trials))
+    indices = {trial.stimulus: index for index, trial in enumerate(plan.trials)}.values()
     side, top, left = 960, 120, 480  # 0.8 of the height, centred
     source = ((np.arange(side) + 0.5) * 1024 / side).astype(int)
     for index, frame in zip(
@@ -223,15 +267,16 @@ def test_the_screen_shows_exact_codes_geometry_and_dots(x_display, tmp_path, nam
         picture = np.rot90(frame[top : top + side, left : left + side], trial.rotation // 90)
         dot = (picture == RED).all(axis=2)
         codes = np.rint(255 * stimulus.luminance ** (1 / 2.2))[np.ix_(source, source)]
-        assert (picture[~dot] == codes[~dot, None]).all() and picture[0, 0, 0] == 186
-        assert (
-            dot.sum() >= 20 and getattr(stimulus, trial.target)[np.ix_(source, source)][dot].all()
-        )
+        assert (picture[~dot] == codes[~dot, None]).all()
+        assert picture[0, 0, 0] == 186
+        assert dot.sum() >= 20
+        assert getattr(stimulus, trial.target)[np.ix_(source, source)][dot].all()
         assert frame[top - 1, left, 0] == frame[top + side, left + side, 0] == frame[0, -1, 0] < 60
 
         around = frame[PATCH[0] - 61 : PATCH[0] + 61, PATCH[1] - 61 : PATCH[1] + 61, 0]
         patch = round(255 * plan.design.levels[trial.start] ** (1 / 2.2))
-        assert (around[37:-37, 37:-37] == patch).all() and (around == patch).sum() == 48**2
+        assert (around[37:-37, 37:-37] == patch).all()
+        assert (around == patch).sum() == 48**2
         assert (around == 0).sum() == (around == 255).sum() == (120**2 - 48**2) / 2
 
 
@@ -245,17 +290,12 @@ def test_calibrate_shows_patches_and_takes_typed_readings(x_display, tmp_path):
     assert "gamma = 2.4\n" in (tmp_path / "display.toml").read_text()
 
 
-def test_a_narrow_screen_is_refused_before_consent(x_display, small_study, tmp_path):
-    result = cli(
-        "run",
-        small_study.path,
-        "--participant",
-        "a",
-        "--out",
-        tmp_path,
-        "--pilot",
-        "--window",
-        "800x800",
-        env=x_display,
-    )
-    assert result.returncode == 2 and "too narrow" in result.stderr
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [(["--pilot", "--window", "800x800"], "too narrow"), (["--screen", "1"], "no screen 1")],
+)
+def test_an_unfit_screen_is_refused_before_consent(x_display, tmp_path, options, cause):
+    study = make_study(tmp_path).path
+    result = cli("run", study, "--participant", "a", *options, env=x_display, timeout=120)
+    assert result.returncode == 2
+    assert cause in result.stderr

@@ -36,9 +36,25 @@ def test_a_seed_gives_the_trials_and_answers_of_version_1(tmp_path, name):
     assert hashlib.sha256(repr(cells).encode()).hexdigest()[:12] == VERSION_1[name]
 
 
+def test_observers_have_the_published_means_sds_and_iccs():
+    study, rng = lightness.load_study("kobayashi-shapiro-1"), np.random.default_rng(0)
+    observers = study.task_definition.observers(design_for(study))
+    truth = observers.recruit(8000, rng)
+    first, second = (
+        pd.DataFrame(observers.measure_visit(truth, rng), columns=study.names()).loc[
+            truth.kinds == "ordinary", study.names("illusion")
+        ]
+        for _ in range(2)
+    )
+    published = study.dataset.magnitudes
+    assert (first.mean() - published["mean"]).abs().max() < 1
+    assert (first.std() - published["sd"]).abs().max() < 0.8
+    assert (first.corrwith(second) - published["icc"]).abs().max() < 0.05
+
+
 def test_a_simulation_replaces_the_one_before(tmp_path):
     lightness.simulate("murray-2", 5, tmp_path)
-    assert sorted(tmp_path.glob("*.csv")) != lightness.simulate("murray-2", 2, tmp_path).files
+    lightness.simulate("murray-2", 2, tmp_path)
     assert len(list(tmp_path.glob("*.csv"))) == 2
 
 

@@ -187,17 +187,19 @@ def test_adjustment_needs_a_screen_a_tenth_wider_than_high(tmp_path):
         layout.check_screen(1099, 1000)
 
 
-def test_a_layout_keeps_less_than_one_picture_in_memory(tmp_path):
-    stimuli = [drawn(f"Picture {number}", rows=400, columns=400) for number in range(20)]
-    study = make_study(tmp_path, stimuli=stimuli)
-    Layout(study, Display(gamma=2)).check_display()  # so that the study has drawn its own
-    tracemalloc.start()
-    layout = Layout(study, Display())
-    layout.check_display()
-    assert layout.images["Picture 7"].shape == (400, 400)
-    kept_bytes = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    assert kept_bytes < 400 * 400 * 8
+def test_a_layout_keeps_far_less_than_a_byte_for_each_pixel(tmp_path):
+    def kept_bytes(pictures):
+        stimuli = [drawn(f"Picture {number}", rows=400, columns=400) for number in range(pictures)]
+        tracemalloc.start()
+        layout = Layout(make_study(tmp_path, stimuli=stimuli), Display())
+        layout.check_display()
+        assert layout.images["Picture 1"].shape == (400, 400)
+        kept = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        return kept
+
+    kept_bytes(2)  # so that every library is imported
+    assert (kept_bytes(25) - kept_bytes(5)) / 20 < 400 * 400 / 4
 
 
 # Greys
