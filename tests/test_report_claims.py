@@ -198,6 +198,12 @@ def test_methods_gives_each_reason_for_leaving_out(sessions, small_study):
     assert "repeat" not in methods.partition("Stimuli.")[0]
 
 
+def test_reasons_come_in_the_order_in_which_they_apply(sessions, small_study):
+    data = sessions(trials={0: 9}.get, pilot=lambda place: str(int(place == 5)))
+    finding = analyze(data, small_study, exclusions=False).findings[0]
+    assert "1 pilot, 1 incomplete" in finding
+
+
 @pytest.mark.parametrize(("repeats", "analysed"), [("separate", 6), ("pool", 6), ("first", 2)])
 def test_people_who_came_three_times_are_counted_once(sessions, small_study, repeats, analysed):
     data = sessions(participant=lambda place: f"p{place % 2}")

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -81,7 +82,7 @@ def test_a_notebook_gets_the_findings_with_names_as_text():
 
 
 def test_a_plot_shows_itself_in_a_notebook(result):
-    assert result.plot("scree")._repr_png_().startswith(b"\x89PNG")
+    assert result.plot()._repr_png_().startswith(b"\x89PNG")
 
 
 def test_an_unknown_plot_gets_a_suggestion(result):
@@ -154,3 +155,10 @@ def test_latex_leaves_no_command_live():
     assert r"\textbackslash{}input\{x\} 5\% \& \$\_ & $-$1 {[}0, 2{]} \\" in text
     assert r"A\_b & A\_b \\" in text
     assert r"\caption{50\% \#1}" in text
+
+
+def test_the_manual_names_every_table_and_column(out):
+    manual = (ROOT / "docs" / "results.md").read_text("utf-8")
+    for path in out.glob("*.csv"):
+        columns = set(pd.read_csv(path, nrows=0)) - {*LONG_NAMES, "factor_2", "factor_3"}
+        assert [name for name in (path.name, *columns) if f"`{name}`" not in manual] == []

@@ -71,6 +71,7 @@ def choice_section(choices: Choices, study: Study, paper: Paper | None) -> Secti
         "proportions",
         "The share of expected answers." + (layout if singles < len(table) else ""),
         partial(people_plots.proportions, table, published, labels, singles),
+        is_main=True,
     )
     shown = shown.set_axis(pd.Index(names, name="figure"))
     parts: list[str | Table | Plot] = [text, plot, Table("proportions", table, caption, shown)]

@@ -60,6 +60,7 @@ class Plot:
     name: str
     caption: str
     draw: Callable[[], Figure]
+    is_main: bool = False  # what a result draws when no plot is named
 
 
 @dataclass

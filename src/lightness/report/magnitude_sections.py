@@ -117,7 +117,8 @@ def magnitude_section(
         None if published is None else published["mean"],
         [study.label(name) for name in people],
     )
-    plot = Plot("magnitudes", f"Each person's magnitudes, and the mean of all {len(people)}.", draw)
+    about = f"Each person's magnitudes, and the mean of all {len(people)}."
+    plot = Plot("magnitudes", about, draw, is_main=True)
     if len(people) > plots.MOST_DOTS:
         plot.caption += f" Only {plots.MOST_DOTS} of them have dots."
     caption = (

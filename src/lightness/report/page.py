@@ -17,6 +17,7 @@ from lightness.report.document import Document, Plot, Table, readable
 
 # Widths are in digits of the printed table's font. A4 is narrower than Letter.
 _PAGE_WIDTH = 104
+_ROOMY = 115  # what fits in a usual font, where the width above is for a wide one
 _PADDING = 2
 _LONGEST_WORD = 22  # a longer one may be broken anywhere
 _PIXELS_PER_CSS_PIXEL = 1.4
@@ -89,7 +90,7 @@ def _blocks(table: Table, cells: pd.DataFrame) -> list[dict[str, Any]]:
     return [
         {
             "rows": [[row[place] for place in places] for row in rows],
-            "is_tight": sum(max(unbroken[place], widths[place]) for place in places) > _PAGE_WIDTH,
+            "is_tight": sum(max(unbroken[place], widths[place]) for place in places) > _ROOMY,
         }
         for places in ([*range(names), *group] for group in groups)
     ]

@@ -37,14 +37,14 @@ class Result:
         return [plot.name for plot in self.document().plots]
 
     def plot(self, name: str | None = None) -> Figure:
-        """Draw one of the report's plots, by default the first, as a matplotlib figure."""
+        """Draw one of the report's plots, by default the main one, as a matplotlib figure."""
         from lightness.report.style import drawn
 
         document = self.document()
         plots = {plot.name: plot for plot in document.plots}
         if not plots:
             raise InputError("This result has no plots.")
-        name = name or next(iter(plots))
+        name = name or max(document.plots, key=lambda plot: plot.is_main).name
         if name not in plots:
             raise InputError(f"There is no plot {name!r}. {suggestion(name, plots)}")
         return drawn(plots[name].draw, document.stamp)

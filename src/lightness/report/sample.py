@@ -15,12 +15,12 @@ from lightness.report.document import Plot, Section, Table, heading, plural, ser
 if TYPE_CHECKING:
     from lightness.commands.analyze.result import Analysis
 
-# What each reason of exclusions.csv means. Each completes "left out for ...".
+# The reasons of exclusions.csv, in the order in which they apply. Each completes "left out for".
 _EXPLANATIONS = {
     "another study": "belonging to another study",
     "simulated": "being simulated",
-    "pilot": "being marked as a pilot",
     "saved twice": "being a copy of part of another session",
+    "pilot": "being marked as a pilot",
     "incomplete": "being incomplete",
     "restarted": "being abandoned and begun again",
     "other pictures": "showing other pictures",
@@ -44,7 +44,9 @@ class Sample:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
         self.record = "row" if analysis.trials is None else "session"
-        self.reasons = Counter(exclusion.reason for exclusion in analysis.exclusions)
+        counts = Counter(exclusion.reason for exclusion in analysis.exclusions)
+        in_order = [reason for reason in [*_EXPLANATIONS, *counts] if reason in counts]
+        self.reasons = Counter({reason: counts[reason] for reason in in_order})
         self.found = analysis.sessions + self.reasons.total()
         table = analysis.choices.by_person if analysis.choices else analysis.magnitudes
         assert table is not None
