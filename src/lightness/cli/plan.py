@@ -13,6 +13,16 @@ def plan(
     study: o.StudyArgument,
     out: o.Out = Path("lightness-plan"),
     sizes: Annotated[str, typer.Option(metavar="N,N", help="Numbers of people to try.")] = "",
+    repetitions: Annotated[
+        str, typer.Option(metavar="N,N", help="Repetitions to set beside the study's own.")
+    ] = "",
+    difference: Annotated[
+        float | None,
+        typer.Option(help="The smallest magnitude, or distance of a share from 0.5, that matters."),
+    ] = None,
+    group_difference: Annotated[
+        float | None, typer.Option(metavar="D", help="Cohen's d between two groups of people.")
+    ] = None,
     pilot: Annotated[
         Path | None, typer.Option(metavar="DIR", help="An analysis's results to simulate from.")
     ] = None,
@@ -21,12 +31,14 @@ def plan(
     seed: o.Seed = 0,
     workers: o.Workers = None,
 ) -> None:
-    """Find by simulation how many people to recruit."""
-    wanted = o.numbers(sizes, int, "--sizes") if sizes else None
+    """Find how many people and repetitions a study needs."""
     lightness.plan(
         study,
         out,
-        sizes=wanted,
+        sizes=o.numbers(sizes, int, "--sizes") if sizes else None,
+        repetitions=o.numbers(repetitions, int, "--repetitions") if repetitions else None,
+        difference=difference,
+        group_difference=group_difference,
         pilot=pilot,
         samples=samples,
         power=power,

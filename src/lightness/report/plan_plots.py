@@ -5,16 +5,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
-from lightness.report.style import GREY, canvas
+from lightness.report.style import BLUE, GREY, canvas
 
 if TYPE_CHECKING:
-    from lightness.commands.plan.factors import SamplePlan
+    from lightness.commands.plan.result import SamplePlan
 
 
-def sample_plan(plan: SamplePlan) -> Figure:
+def factor_sizes(plan: SamplePlan) -> Figure:
     table = plan.table
-    figure, (chance, match, widths) = canvas(9.5, 3.1, 3, gaps=(0.3, 0))
+    figure, (chance, match, widths) = canvas(9, 3.1, 3, gaps=(0.3, 0))
     chance.axhline(plan.power, color=GREY, linestyle="--")
     chance.plot(table["finds_factors"], "o-", ms=4, label="Right number of factors")
     chance.errorbar(
@@ -36,6 +37,21 @@ def sample_plan(plan: SamplePlan) -> Figure:
     )
     for ax in (chance, match, widths):
         ax.set_xlabel("People recruited")
+        ax.locator_params(nbins=4)
     chance.legend(loc="lower right")
     widths.legend()
+    return figure
+
+
+def sizes(plan: SamplePlan) -> Figure:
+    figure, (chance, people) = canvas(7, 3, 2, gaps=(0.3, 0))
+    chance.axhline(plan.power, color=GREY, linestyle="--")
+    chance.plot(plan.table["success"], "o-", ms=4, color=BLUE)
+    chance.set(ylim=(-0.02, 1.02), xlabel="People recruited", title="Chance of success")
+    chance.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    needed = plan.repetitions[plan.aim]
+    people.plot(needed, "o-", ms=4, color=BLUE)
+    people.set(xticks=needed.index, xlabel="Repetitions", title="People to recruit")
+    people.set_ylim(0, 1.1 * needed.fillna(1).max())
+    people.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     return figure

@@ -17,7 +17,6 @@ from lightness.study.online_settings import OnlineSettings
 from lightness.study.scoring_settings import ScoringSettings
 from lightness.study.session_settings import DisplaySettings, SessionSettings
 from lightness.tasks import DEFAULT_TASK, TASKS
-from lightness.tasks.forced_choice.settings import pair_name as condition_name  # noqa: F401
 
 if TYPE_CHECKING:
     TaskName: TypeAlias = str
@@ -35,7 +34,6 @@ else:
         __base__=Settings,
         **{name: (task.settings, task.settings()) for name, task in TASKS.items()},
     )
-Task = TaskName
 
 
 class StudySettings(_TaskTables):

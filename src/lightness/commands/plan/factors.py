@@ -1,109 +1,110 @@
-"""How many people to recruit: run the real analysis on simulated samples of several sizes."""
+"""How many people it takes to find the factors: the real analysis, run on simulated studies."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lightness._util import limits, progress
+from lightness._util.arrays import Array
 from lightness._util.errors import InputError
 from lightness.analysis.bootstrap import interval
-from lightness.analysis.correlation import SINGULAR, correlations
-from lightness.analysis.extraction import extract
-from lightness.analysis.magnitudes import Magnitudes, exclude
+from lightness.analysis.correlation import correlations, factorable
+from lightness.analysis.descent import fit_draws
+from lightness.analysis.draws import in_batches
+from lightness.analysis.magnitudes import exclude
 from lightness.analysis.retention import factor_eigenvalues, null_thresholds, retained
 from lightness.analysis.rotation import aligned, congruence, rotate
-from lightness.experiments.observers import Population
-from lightness.experiments.schedule import design_for
 from lightness.scoring.fbm import factor_weights
+from lightness.tasks.population import Population
 
 GOOD_CONGRUENCE = 0.9
-_COINS = 50
+_COINS = 50  # models that are right on a random half of the illusions
+_NOISE_DRAWS = 500
+_PEOPLE_FOR_EACH_ILLUSION = (3, 5, 7, 10, 13, 16, 20)
+
+# From a number of people to their magnitudes, as people x stimuli.
+Measure = Callable[[int, np.random.Generator], Array]
 
 
-@dataclass(frozen=True, eq=False)
-class SamplePlan:
-    """``recruit`` is the smallest size tried from which on ``success`` reaches ``power``."""
+class _Studies(NamedTuple):
+    """Simulated studies of one size. Those that could not be factored are in ``kept`` alone."""
 
-    population: Population
-    table: pd.DataFrame
-    samples: int
-    power: float
-    good_congruence = GOOD_CONGRUENCE
-    seed: int
-
-    @property
-    def recruit(self) -> int | None:
-        enough = (self.table["success"] >= self.power)[::-1].cummin()
-        return int(enough.index[enough].min()) if enough.any() else None
+    kept: Array
+    eigenvalues: Array
+    loadings: Array
 
 
-def plan_sizes(
+def usual_sizes(illusions: int) -> list[int]:
+    items = max(illusions, 14)
+    return [10 * round(items * each / 10 + 0.49) for each in _PEOPLE_FOR_EACH_ILLUSION]
+
+
+def factor_table(
     population: Population,
+    measure: Measure,
     sizes: Sequence[int],
     samples: int,
-    power: float,
     seed: int,
     workers: int | None,
-) -> SamplePlan:
-    items = len(population.study.names("illusion"))
-    if population.loadings.shape[1] == 0 or items < 3:
+) -> pd.DataFrame:
+    """One row for each of the rising ``sizes``."""
+    study = population.study
+    names, illusions = pd.Index(study.names()), study.names("illusion")
+    if sizes[0] < 2 * len(illusions):
         raise InputError(
-            "There are no factors to find. Give each illusion a `group`, or use --pilot."
+            f"Too few people: for {len(illusions)} illusions, try sizes of {2 * len(illusions)} or "
+            "more."
         )
-    if not (20 <= samples <= 10_000 and 0 < power < 1 and seed >= 0 and sizes):
-        raise InputError(
-            "samples must be from 20 to 10,000, power between 0 and 1, and the seed 0 or more."
-        )
-    if min(sizes) < 2 * items:
-        raise InputError(
-            f"Too few people: for {items} illusions, try sizes of {2 * items} or more."
-        )
-    limits.require_at_most(max(sizes), limits.PARTICIPANTS, "The sample size")
-    sizes = sorted(set(sizes))
-    rows = [
-        _at_size(population, n, samples, seed, workers)
-        for n in progress.track(sizes, "Simulating studies")
-    ]
-    return SamplePlan(
-        population, pd.DataFrame(rows, pd.Index(sizes, name="recruited")), samples, power, seed
-    )
+    unrotated = population.loadings.reindex(illusions, fill_value=0).to_numpy(float)
+    truth, columns = rotate(unrotated[None], "varimax")[0][0], names.get_indexer(illusions)
+
+    def batch(rng: np.random.Generator, count: int) -> list[_Studies]:
+        kept = np.empty((len(sizes), count), int)
+        matrices = np.empty((len(sizes), count, len(illusions), len(illusions)))
+        for sample in range(count):
+            # Each smaller study is the first people of the largest, as if recruiting had stopped.
+            everyone = measure(sizes[-1], rng)
+            for i, size in enumerate(sizes):
+                table = pd.DataFrame(everyone[:size], columns=names, copy=False)
+                values = everyone[:size][exclude(table, study)[0]][:, columns]
+                kept[i, sample], matrices[i, sample] = len(values), correlations(values)
+        return [_factored(*both, truth) for both in zip(kept, matrices, strict=True)]
+
+    batches = in_batches(batch, samples, 2 * len(illusions), [seed, 2], workers)
+    rows = []
+    for size, parts in zip(sizes, zip(*batches, strict=True), strict=True):
+        studies = _Studies(*map(np.concatenate, zip(*parts, strict=True)))
+        if not len(studies.loadings):
+            raise InputError(f"No sample of {size} people could be factored. Try larger sizes.")
+        rows.append(_outcome(studies, truth, seed, workers))
+    return pd.DataFrame(rows, pd.Index(sizes, name="recruited"))
 
 
-def _at_size(
-    population: Population, recruited: int, samples: int, seed: int, workers: int | None
-) -> dict[str, float]:
-    study, rng = population.study, np.random.default_rng([seed, recruited])
-    illusions, levels = study.names("illusion"), np.array(design_for(study).levels)
-    truth = rotate(
-        population.loadings.reindex(illusions, fill_value=0).to_numpy(float)[None], "varimax"
-    )[0][0]
-    kept, matrices = [], []
-    for _ in range(samples):
-        settings = levels[population.draw(recruited, rng).settings].mean(axis=-1)
-        table = Magnitudes.from_settings(settings, [""] * recruited, study.names()).table
-        values = table[illusions].to_numpy()[exclude(table, study)[0]]
-        kept.append(len(values))
-        matrices.append(correlations(values))
-    stack = np.nan_to_num(matrices)
-    stack = stack[np.linalg.eigvalsh(stack)[:, 0] > SINGULAR]  # the others count as failures
-    if not len(stack):
-        raise InputError(f"No sample of {recruited} people could be factored. Try larger sizes.")
+def _factored(kept: Array, matrices: Array, truth: Array) -> _Studies:
+    matrices = matrices[factorable(matrices)]
+    if not len(matrices):
+        return _Studies(kept, np.empty((0, len(truth))), np.empty((0, *truth.shape)))
+    loadings = rotate(fit_draws(matrices, truth.shape[1])[0], "varimax")[0]
+    return _Studies(kept, factor_eigenvalues(matrices), aligned(loadings, truth))
 
+
+def _outcome(studies: _Studies, truth: Array, seed: int, workers: int | None) -> dict[str, float]:
+    samples, (items, factors) = len(studies.kept), truth.shape
     # The few people by whom samples differ hardly move the thresholds, so they are drawn once.
-    thresholds = null_thresholds(round(np.mean(kept)), len(illusions), seed=seed, workers=workers)
-    found = retained(factor_eigenvalues(stack), thresholds) == truth.shape[1]
-    loadings = aligned(rotate(extract(stack, truth.shape[1]).loadings, "varimax")[0], truth)
-    worst = np.einsum("bkk->bk", congruence(truth, loadings)).min(axis=1)
-    scores = rng.integers(2, size=(_COINS, len(illusions))) @ factor_weights(loadings)
+    people = max(round(studies.kept.mean()), items + 2)
+    thresholds = null_thresholds(people, items, _NOISE_DRAWS, seed, workers)
+    found = retained(studies.eigenvalues, thresholds) == factors
+    worst = np.einsum("bkk->bk", congruence(truth, studies.loadings)).min(axis=1)
     success = (found & (worst >= GOOD_CONGRUENCE)).sum() / samples
+    coins = np.random.default_rng([seed, 3]).integers(2, size=(_COINS, items))
+    scores = coins @ factor_weights(studies.loadings)
     return {
-        "kept": float(np.mean(kept)),
+        "kept": float(studies.kept.mean()),
         "finds_factors": found.sum() / samples,
         "congruence": float(np.median(worst)),
         "success": success,
         "success_se": float(np.sqrt(success * (1 - success) / samples)),
-        "loading_width": float(np.ptp(interval(loadings), axis=0).mean()),
+        "loading_width": float(np.ptp(interval(studies.loadings), axis=0).mean()),
         "fbm_width": float(np.ptp(interval(scores), axis=0).mean()),
     }
