@@ -63,7 +63,8 @@ def leaderboard(
 ) -> Leaderboard:
     """Score models and the trivial baselines on the published studies, or on those named.
 
-    Built-in models run on several cores; your own do so only if you give ``workers``.
+    Models run in one process a core, or in ``workers`` processes. A callable runs in this process
+    unless you give ``workers``.
     """
     check_samples(samples)
     names = [studies] if isinstance(studies, str) else list(studies or DATASETS)
@@ -76,7 +77,7 @@ def leaderboard(
     named += named_models([rule for rule in BASELINES if rule not in {m.name for m in named}])
     by_study = [[_for_study(model, each.study.name) for model in named] for each in presentations]
 
-    runner = Runner(workers=workers, built_in_workers=min(joblib.cpu_count(), _MOST_WORKERS))
+    runner = Runner(workers=workers, default_workers=min(joblib.cpu_count(), _MOST_WORKERS))
     results, tested_figures = {}, set()
     for presentation, entered in zip(presentations, by_study, strict=True):
         study = presentation.study

@@ -36,7 +36,8 @@ _FBM = (
 _HEADINGS = {
     "count": "Directions right",
     "uniqueness": "Uniqueness of those right",
-    "error": "Scaled error",
+    "tests_of": "Tests",
+    "pairs_of": "Pairs",
 }
 
 

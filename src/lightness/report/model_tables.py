@@ -8,6 +8,7 @@ import pandas as pd
 from lightness.report import model_plots
 from lightness.report.document import Plot, Section, Table, heading, percent, with_interval
 from lightness.scoring.effects import MARGINAL, by_model
+from lightness.scoring.figure_tests import margins
 from lightness.scoring.phenomena import LEAST_CHANGE, WHITE, Phenomena
 from lightness.scoring.scores import Scores
 
@@ -55,13 +56,8 @@ def effects_table(scores: Scores, name: str = "effects") -> Table:
 def tests_table(scores: Scores, name: str = "tests") -> Table:
     tests, choices = scores.tests, scores.human.choices
     assert tests is not None and choices is not None
-    values = by_model(scores.effects)
-    margins = [
-        values.loc[row.figure] - (values.loc[row.compared_with] if row.compared_with else 0)
-        for row in choices.itertuples()
-    ]
     verdicts = tests.reindex(choices.index)
-    cells = _effect_cells(pd.DataFrame(margins, choices.index)) + verdicts.map(_mark)
+    cells = _effect_cells(margins(scores.effects, choices)) + verdicts.map(_mark)
     caption = (
         "Each model's effect on a figure, in its own units; for a pair, the first effect minus the "
         "second. ✓ people's direction; ✗ the other, or a tie; no mark where people's direction is "
@@ -83,7 +79,9 @@ def tests_table(scores: Scores, name: str = "tests") -> Table:
             f" * The paper's verdict differs. Its models passed: {passed}, of "
             f"{len(dataset.model_tests)}."
         )
-    cells["People's direction"] = choices["direction"].map(_DIRECTIONS)
+    is_measured = "proportion" in choices or scores.human.dataset
+    title = "People's direction" if is_measured else "Direction assumed"
+    cells[title] = choices["direction"].map(_DIRECTIONS)
     if "proportion" in choices:
         shares = choices[["proportion", "low", "high"]].to_numpy()
         cells["Share of expected answers"] = [with_interval(*row) for row in shares]

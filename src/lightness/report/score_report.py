@@ -15,7 +15,7 @@ def score_report(scores: Scores) -> Document:
     return Document(
         f"Models on {study.name}",
         f"{study.settings.title}. {study.settings.note}".lstrip(". "),
-        list(filter(None, [model_finding(scores), human.description, scores.what_models_saw])),
+        list(filter(None, [model_finding(scores), human.description])),
         sorted(model_sections(scores, panels=True), key=lambda section: section.diagnostic),
         notes=[caution] if caution else [],
         simulated=human.simulated,

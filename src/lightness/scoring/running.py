@@ -11,7 +11,7 @@ import numpy as np
 from lightness._util.arrays import Array
 from lightness._util.errors import CannotRun
 from lightness.scoring import cache
-from lightness.scoring.named_models import NamedModel
+from lightness.scoring.named_models import NamedModel, UsersFunction
 from lightness.scoring.pictures import Picture, picture_of, thumbnail
 from lightness.scoring.presentation import View, is_grid
 
@@ -54,21 +54,21 @@ _Task: TypeAlias = tuple[NamedModel, Path | None]  # and the file that will keep
 class Runner:
     """``workers`` is joblib's ``n_jobs``, so ``joblib.parallel_config`` can name a cluster.
 
-    ``built_in_workers`` is for our own models alone, when no ``workers`` are asked for: a user's
-    may hold a GPU or much memory, and is run in this process.
+    ``default_workers`` are used when no ``workers`` are asked for, but only for models that another
+    process can load for itself. Any other object might not survive being copied there.
     """
 
     cache_folder: Path | None = field(default_factory=cache.default_folder)
     workers: int | None = None
-    built_in_workers: int | None = None
+    default_workers: int | None = None
 
     def run(self, models: Sequence[NamedModel], jobs: Callable[[], Iterable[Job]]) -> Outcomes:
         """``jobs`` makes its views one at a time, so that memory is flat in their number."""
-        if self.workers or not self.built_in_workers:
+        if self.workers or not self.default_workers:
             return self._run(models, jobs(), self.workers)
-        built_in = [model for model in models if cache.model_key(model)]
-        own = [model for model in models if not cache.model_key(model)]
-        return self._run(built_in, jobs(), self.built_in_workers) | self._run(own, jobs(), None)
+        there = [model for model in models if _loads_anywhere(model)]
+        here = [model for model in models if not _loads_anywhere(model)]
+        return self._run(there, jobs(), self.default_workers) | self._run(here, jobs(), None)
 
     def _run(
         self, models: Sequence[NamedModel], jobs: Iterable[Job], workers: int | None
@@ -100,6 +100,10 @@ class Runner:
                     tasks.append((model, file))
             if tasks:
                 yield job, tasks
+
+
+def _loads_anywhere(model: NamedModel) -> bool:
+    return isinstance(model.source, UsersFunction) or cache.model_key(model) is not None
 
 
 def _run_job(job: Job, tasks: list[_Task]) -> Outcomes:

@@ -79,7 +79,7 @@ def score_models(
     ceiling = noise_ceiling(human, presentation.seed)
     sizes = tests = intervals = differences = None
     if human.choices is not None:
-        tests = figure_tests(effects, human)
+        tests = figure_tests(effects, human.choices)
         pairs = tests[human.choices.loc[tests.index, "compared_with"] != ""]
         for name, part in (("tests", tests), ("pairs", pairs)):
             table[f"{name}_passed"], table[f"{name}_of"] = part.sum().astype(int), part.count()
