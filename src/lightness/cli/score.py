@@ -52,5 +52,7 @@ def score(
         workers=workers,
     )
     table = scores.table.dropna(axis="columns", how="all").reset_index()
+    if scores.human.sizes_only:
+        table = table.drop(columns=["count", "of"])
     print(table.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
     o.summarise(out)
