@@ -1,59 +1,37 @@
 """Real browsers against servers on loopback. A test marked ``in_firefox_too`` runs in both."""
 
-import os
 import shutil
 import threading
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import firefox
 import pytest
 from helpers import need
-from online import tiny_study
+from online import CHROMIUM, CHROMIUM_ARGUMENTS, tiny_study
 from pavlovia_stand_in import PavloviaStandIn
 
 import lightness
 
-PROGRAMS = {
-    "chromium": os.environ.get("LIGHTNESS_CHROMIUM", "chromium"),
-    "firefox": os.environ.get("LIGHTNESS_FIREFOX", "firefox-esr"),
-}
-
 
 @contextmanager
-def launch_chromium(playwright, env):
-    arguments = [
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # nothing leaves this machine
-        "--no-proxy-server",
-        "--force-color-profile=srgb",
-    ]
-    program = shutil.which(PROGRAMS["chromium"])
-    with playwright.chromium.launch(
-        executable_path=program, args=arguments, headless=env is None, env=env
-    ) as browser:
+def launch_chromium(_profile):
+    need(CHROMIUM, module="playwright")
+    from playwright.sync_api import sync_playwright
+
+    options = {"executable_path": shutil.which(CHROMIUM), "args": CHROMIUM_ARGUMENTS}
+    with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
         yield browser
 
 
 @pytest.fixture(scope="module")
 def launch(tmp_path_factory):
-    """Starts a browser by name, once in a module. With ``env`` it has a window on that display."""
-    running = {}
+    """Starts a browser by name, once in a module."""
+    launchers = {"chromium": launch_chromium, "firefox": firefox.launch}
     with ExitStack() as stack:
-
-        def browser(name, env=None):
-            if name in running:
-                return running[name]
-            if name == "firefox":
-                need(PROGRAMS[name], module="websockets")
-                start = firefox.launch(PROGRAMS[name], tmp_path_factory.mktemp("profile"), env)
-            else:
-                need(PROGRAMS[name], module="playwright")
-                from playwright.sync_api import sync_playwright
-
-                start = launch_chromium(stack.enter_context(sync_playwright()), env)
-            running[name] = stack.enter_context(start)
-            return running[name]
-
-        yield browser
+        yield cache(
+            lambda name: stack.enter_context(launchers[name](tmp_path_factory.mktemp(name)))
+        )
 
 
 @pytest.fixture

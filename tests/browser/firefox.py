@@ -1,16 +1,18 @@
 """Drives an installed Firefox over WebDriver BiDi, with the few of Playwright's calls that the
-tests make. Playwright itself needs its own build of Firefox, which is not in Debian."""
+tests make. Playwright itself cannot drive Debian's Firefox."""
 
 import base64
 import itertools
 import json
+import os
 import re
 import subprocess
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-from helpers import until
+from helpers import need, until
 
+PROGRAM = os.environ.get("LIGHTNESS_FIREFOX", "firefox-esr")
 PREFERENCES = {
     "network.dns.disabled": True,  # no name resolves, so nothing can leave this machine
     "network.proxy.type": 0,
@@ -31,13 +33,14 @@ KEYS = {
 
 
 @contextmanager
-def launch(program, profile, env=None):
+def launch(profile, env=None):
     """With ``env``, it runs on that environment's X display."""
+    need(PROGRAM, module="websockets")
     from websockets.sync.client import connect
 
     lines = (f'user_pref("{name}", {json.dumps(value)});\n' for name, value in PREFERENCES.items())
     (profile / "user.js").write_text("".join(lines))
-    command = [program, "--remote-debugging-port=0", "--no-remote", "--profile", profile]
+    command = [PROGRAM, "--remote-debugging-port=0", "--no-remote", "--profile", profile]
     log = profile / "log"
     with (
         log.open("w") as output,

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,12 @@ import tomli_w
 from helpers import rows_of
 from PIL import Image
 
+CHROMIUM = os.environ.get("LIGHTNESS_CHROMIUM", "chromium")
+CHROMIUM_ARGUMENTS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # nothing leaves this machine
+    "--no-proxy-server",
+    "--force-color-profile=srgb",
+]
 WHO, SUBMISSION = f"5f8a{1:020}", f"6a1b{3:020}"
 PROLIFIC = f"/?participant={WHO}&study_id=6a1b{2:020}&session={SUBMISSION}"
 COMPLETION, CANCELLATION = "https://example.invalid/done", "https://example.invalid/no"
