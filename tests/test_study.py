@@ -1,46 +1,56 @@
-import hashlib
-import json
+"""The study file, and ``new``."""
+
+import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
-from helpers import REFERENCE, ROOT, SMALL_STUDY, cli
-from PIL import Image
+from helpers import REFERENCE, ROOT, SMALL_STUDY
 
 import lightness
-from lightness import InputError, load_study, published
-from lightness.study import BUILTIN_STUDIES
+from lightness import InputError, load_study
+from lightness._util.text import name_key, stimulus_stem
+from lightness.commands.new import best_markers
+from lightness.datasets import DATASETS
+from lightness.experiments.schedule import design_for
+
+EXAMPLE = ROOT / "experiments" / "example"
+SQUARES = """
+name = "sweep"
+[[stimuli]]
+name = "Squares"
+function = "squares.py:squares"
+"""
+SQUARES_CODE = """
+import numpy as np
+def squares(size=8, surround={"left": 0.1, "right": 0.9}):
+    luminance, labels = np.full((32, 64), surround["left"]), np.zeros((32, 64))
+    luminance[:, 32:] = surround["right"]
+    labels[8 : 8 + size, 8 : 8 + size], labels[8 : 8 + size, 40 : 40 + size] = 1, 2
+    return np.where(labels, 0.5, luminance), labels
+"""
 
 
-def checksums():
-    sums = {}
-    for study in map(load_study, BUILTIN_STUDIES):
-        sums[study.name] = study.content_hash
-        for s in study.stimuli:
-            content = (
-                np.rint(255 * s.luminance ** (1 / 2.2)).astype("u1").tobytes()
-                + s.lighter.tobytes()
-                + s.darker.tobytes()
-            )
-            sums[study.entries[s.name].builtin] = hashlib.sha256(content).hexdigest()[:12]
-    return sums
+def study_from(folder, text):
+    folder.mkdir(exist_ok=True)
+    (folder / "study.toml").write_text(text, "utf-8")
+    (folder / "squares.py").write_text(SQUARES_CODE)
+    return load_study(folder)
 
 
-def test_built_in_stimuli_and_hashes_never_change():
-    assert checksums() == json.loads((REFERENCE / "stimuli.json").read_text())
+@pytest.mark.parametrize(
+    ("name", "trials"),
+    [("kobayashi-shapiro-1", 112), ("kobayashi-shapiro-2", 60), ("murray-1", 38), ("murray-2", 18)],
+)
+def test_built_in_studies_have_the_papers_trials(name, trials):
+    assert design_for(load_study(name)).n_trials == trials
 
 
-def test_built_in_studies_are_the_papers():
-    for name, trials in zip(BUILTIN_STUDIES, (112, 60, 38, 18), strict=True):
-        assert sum(not trial.practice for trial in lightness.schedule(name, 0).trials) == trials
-    for name in BUILTIN_STUDIES[:2]:
-        paper = published.magnitudes(name)
-        assert load_study(name).names() == list(paper.index)
-        assert load_study(name).groups == paper["group"].dropna().to_dict()
-    for figure in load_study("murray-1").stimuli:
-        assert (
-            round(89 * figure.luminance[figure.lighter].mean())
-            == published.murray_outputs().at[figure.name, "target_cd_m2"]
-        )
+@pytest.mark.parametrize("name", ["kobayashi-shapiro-1", "kobayashi-shapiro-2"])
+def test_built_in_studies_have_the_papers_illusions_and_groups(name):
+    paper = DATASETS[name].magnitudes
+    assert load_study(name).names() == list(paper.index)
+    assert load_study(name).groups == paper["group"].dropna().to_dict()
 
 
 @pytest.mark.parametrize(
@@ -52,91 +62,130 @@ def test_built_in_studies_are_the_papers():
         ("WE_thick", "WE_thik", r"stimuli\[1\]: builtin.*WE_thick"),
         ('"Rings"', '"white"', "'White' is taken"),
         ('name = "small"', 'name = "small"\nformat_version = 2', "format_version"),
+        ('name = "small"', 'name = "my study"', "name: use up to 40 letters"),
+        ('name = "small"', "", "name: it is required"),
+        ("[session]", "[adjustment]\nrotations = 0\n[session]", "must be a list, in square"),
     ],
 )
 def test_errors_name_the_key(tmp_path, old, new, message):
-    (tmp_path / "study.toml").write_text(SMALL_STUDY.replace(old, new))
     with pytest.raises(InputError, match=message):
-        load_study(tmp_path)
+        study_from(tmp_path, SMALL_STUDY.replace(old, new))
+
+
+def test_too_many_pictures_are_refused_in_plain_words(tmp_path):
+    with pytest.raises(InputError, match="has 201 pictures, and the limit is 200"):
+        study_from(tmp_path, f"{SQUARES}vary = {{ size = {list(range(201))} }}")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_study_file_as_notepad_saves_it(tmp_path, encoding):
-    (tmp_path / "study.toml").write_text(
-        'title = "Koffka’s Täuschung"' + SMALL_STUDY, encoding, newline="\r\n"
-    )
+    text = 'title = "Koffka’s Täuschung"' + SMALL_STUDY
+    (tmp_path / "study.toml").write_text(text, encoding, newline="\r\n")
     assert load_study(tmp_path).settings.title == "Koffka’s Täuschung"
 
 
 def test_choices_may_be_typed_in_any_case(tmp_path):
-    (tmp_path / "study.toml").write_text(
-        f'task = "Adjustment"{SMALL_STUDY}\n[columns]\ntarget_values = {{ A = "LIGHTER" }}\n'
-    )
-    settings = load_study(tmp_path).settings
+    text = f'task = "Adjustment"{SMALL_STUDY}\n[columns]\ntarget_values = {{ A = "LIGHTER" }}\n'
+    settings = study_from(tmp_path, text).settings
     assert (settings.task, settings.columns.target_values) == ("adjustment", {"A": "lighter"})
-    assert "Rings" in [entry.name for entry in settings.stimuli]
 
 
-def test_the_hash_follows_what_participants_see(tmp_path):
-    path = lightness.new_study(tmp_path / "mine", ROOT / "experiments" / "example")
+@pytest.mark.parametrize(
+    "names", [("Q1_1", "Q11"), ("0.5", "05"), ("1", "-1"), ("a=.5", "a=5"), ("कि", "की")]
+)
+def test_names_that_differ_in_a_number_stay_apart(names):
+    assert len({name_key(stimulus_stem(name)) for name in names}) == 2
+
+
+@pytest.mark.parametrize("names", [("WE_thick", "we thick"), ("Ring-1", "ring 1"), (".5", "0,5")])
+def test_case_and_punctuation_do_not_count_in_names(names):
+    assert len(set(map(name_key, names))) == 1
+
+
+def test_vary_crosses_the_arguments(tmp_path):
+    study = study_from(
+        tmp_path,
+        f"{SQUARES}arguments = {{ surround = {{ right = 1 }} }}\n"
+        "vary = { size = [4, 8], surround.left = [0, 0.25] }",
+    )
+    assert study.conditions.to_numpy().tolist() == [
+        ["Squares", size, left] for size in (4, 8) for left in (0, 0.25)
+    ]
+    stimulus = study.stimulus("Squares (size=4, surround.left=0.25)")
+    assert (stimulus.lighter.sum(), *stimulus.luminance[0, [0, -1]]) == (16, 0.25, 1)
+
+
+def test_a_level_may_set_several_arguments(tmp_path):
+    level = "{ value = 0.2, size = 6, surround = { left = 0.4, right = 0.6 } }"
+    study = study_from(tmp_path, f"{SQUARES}vary = {{ contrast = [{level}] }}")
+    stimulus = study.stimulus("Squares (contrast=0.2)")
+    assert (stimulus.lighter.sum(), stimulus.luminance.max()) == (36, 0.6)
+
+
+@pytest.mark.parametrize(
+    ("vary", "message"), [("size = 4", "give size a list"), ("size = [4, 4.0]", "a value twice")]
+)
+def test_a_wrong_vary_is_explained(tmp_path, vary, message):
+    with pytest.raises(InputError, match=message):
+        study_from(tmp_path, f"{SQUARES}vary = {{ {vary} }}")
+
+
+def test_a_study_prints_on_one_line():
+    assert repr(load_study("murray-2")).startswith("<Study 'murray-2': forced_choice, 5 stimuli")
+
+
+def test_a_study_can_go_to_a_worker_process(small_study):
+    small_study.stimulus("White")
+    assert pickle.loads(pickle.dumps(small_study)).stimulus("White").lighter.any()
+
+
+def test_the_hash_ignores_the_analysis_and_follows_the_pictures(tmp_path):
+    path = lightness.new_study(tmp_path / "mine", EXAMPLE)
     before = load_study(path).content_hash
-    assert before == load_study(ROOT / "experiments" / "example").content_hash
     path.write_text(path.read_text() + "\n[analysis]\noutlier_sd = 4\n")
     assert load_study(path).content_hash == before
     code = path.parent / "stimuli" / "my_illusion.py"
     code.write_text(code.read_text().replace("0.5,", "0.4,"))
     assert load_study(path).content_hash != before
+
+
+@pytest.mark.parametrize("source", ["murray-2", "robinson-2007", "betz-2015", EXAMPLE])
+def test_new_copies_the_pictures_and_pins_the_scale_but_drops_the_title(tmp_path, source):
+    original, copy = load_study(source), load_study(lightness.new_study(tmp_path / "mine", source))
+    assert copy.picture_hash == original.picture_hash
+    assert copy.task_settings.scale_deg == design_for(original).scale_deg
+    assert (copy.name, copy.settings.title) == ("mine", "")
+
+
+def test_new_keeps_vary_and_the_helpers_of_a_function(tmp_path):
+    source = tmp_path / "source"
+    study_from(source, f"{SQUARES}vary = {{ size = [4, 8] }}")
+    (source / "squares.py").rename(source / "helper.py")
+    (source / "squares.py").write_text("from helper import squares")
+    path = lightness.new_study(tmp_path / "mine", source)
+    assert "vary = { size = [4, 8] }" in path.read_text()
+    assert (path.parent / "stimuli" / "helper.py").exists()
+
+
+def test_new_never_replaces_a_study(tmp_path):
+    (tmp_path / "study.toml").write_text("mine")
     with pytest.raises(InputError, match="exists already"):
-        lightness.new_study(path.parent)
+        lightness.new_study(tmp_path)
+    assert (tmp_path / "study.toml").read_text() == "mine"
 
 
-def own_png(folder, second=186, side=40, levels="encoded", mode="L"):
-    image, mask = np.zeros((2, 400, 400), np.uint8)
-    for left, code, label in ((50, 186, 100), (250, second, 200)):
-        image[100 : 100 + side, left : left + side], mask[100 : 100 + side, left : left + side] = (
-            code,
-            label,
-        )
-    Image.fromarray(image).convert(mode).save(folder / "a.png")
-    Image.fromarray(mask).save(folder / "m.png")
-    (folder / "study.toml").write_text(
-        'name = "own"\n[[stimuli]]\nname = "A"\nimage = "a.png"\nmask = "m.png"\nlevels = '
-        f'"{levels}"'
+def test_markers_are_the_strongest_that_load_on_one_factor_alone():
+    loadings = pd.DataFrame(
+        [[0.7, 0.65], [0.5, 0], [-0.6, 0.1], [0.4, 0], [0.1, 0.8], [0, 0.2]], list("abcdef"), [1, 2]
     )
-    return folder
+    assert best_markers(loadings, 2) == {"c": 1, "b": 1, "e": 2}
 
 
-@pytest.mark.parametrize(
-    ("levels", "mode", "luminance"), [("encoded", "RGBA", 0.4995), ("linear", "P", 186 / 255)]
-)
-def test_a_png_says_how_it_was_read(tmp_path, levels, mode, luminance):
-    row = lightness.draw_stimuli(
-        own_png(tmp_path, levels=levels, mode=mode), tmp_path / "out"
-    ).iloc[0]
-    assert (
-        row["lighter"] == pytest.approx(luminance, abs=1e-4)
-        and f"read as {levels}" in row["origin"]
-    )
-
-
-@pytest.mark.parametrize(
-    ("fault", "cause"), [({"second": 187}, "same luminance"), ({"side": 2}, "too small")]
-)
-def test_unfit_targets_are_refused(tmp_path, fault, cause):
-    result = cli("stimuli", own_png(tmp_path, **fault), "--out", tmp_path / "out")
-    assert result.returncode == 2 and cause in result.stderr and "Traceback" not in result.stderr
-
-
-def test_export_is_small_and_leaves_git_and_data_alone(tmp_path):
-    assert lightness.export("kobayashi-shapiro-1", tmp_path).size_bytes < 2e6
-    kept = [tmp_path / ".git" / "HEAD", tmp_path / "data" / "a.csv"]
-    for path in kept:
-        path.parent.mkdir()
-        path.write_text("mine")
-    lightness.export("murray-2", tmp_path)
-    assert [path.read_text() for path in kept] == ["mine"] * 2
-    assert len(list((tmp_path / "lightness" / "images").iterdir())) == 6
-    assert "not been run on pavlovia.org" in (tmp_path / "DEPLOY.md").read_text()
-    (tmp_path / "data" / "index.html").write_text("a Builder experiment")
-    with pytest.raises(InputError, match="not from an earlier export"):
-        lightness.export("murray-2", tmp_path / "data")
+def test_new_starts_from_the_markers_in_results(tmp_path):
+    table = REFERENCE / "sim_219x26.csv"
+    result = lightness.analyze(table, out=tmp_path / "results", models="none", bootstrap=0)
+    study = load_study(lightness.new_study(tmp_path / "next", tmp_path / "results", markers=2))
+    strongest = result.solution.loadings.abs().idxmax()
+    assert [study.groups[name] for name in strongest] == list(strongest.index)
+    assert len(study.names("illusion")) == 2 * len(strongest)
+    assert np.array_equal(study.names("filler"), ["Filler"])
