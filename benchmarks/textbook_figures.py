@@ -34,7 +34,9 @@ def in_one_picture(figure, lighter_label):
 # Each is drawn as if 16 degrees wide, at this many pixels a degree, and then given its own width.
 def contrast(ppd, share):
     return side_by_side(
-        lambda near, far: stimuli.sbcs.basic(8, ppd, target_size=8 * share, intensity_background=far)
+        lambda near, far: stimuli.sbcs.basic(
+            8, ppd, target_size=8 * share, intensity_background=far
+        )
     )
 
 
@@ -56,7 +58,7 @@ def white(ppd, rng):
         target_indices=(3, bars - 2),
         target_heights=min(4, 16 / bars * rng.uniform(1, 4)),
     )
-    return in_one_picture(figure, 1)
+    return in_one_picture(figure, 2)  # the one on a black bar
 
 
 def grating_induction(ppd, rng):
@@ -78,9 +80,7 @@ def bullseye(ppd, rng):
 def checkerboard(ppd, rng):
     side = int(rng.choice([16, 32, 64]))
     targets = [(side // 2, side // 4), (side // 2, 3 * side // 4 - 1)]
-    figure = stimuli.checkerboards.checkerboard(
-        16, ppd, board_shape=side, target_indices=targets
-    )
+    figure = stimuli.checkerboards.checkerboard(16, ppd, board_shape=side, target_indices=targets)
     row, column = np.argwhere(figure["target_mask"] == 1)[0]
     return in_one_picture(figure, 1 if figure["img"][row - 1, column] == WHITE else 2)
 

@@ -69,10 +69,14 @@ def test_the_unit_of_luminance_does_not_matter():
 
 def test_turning_the_image_turns_the_output():
     image = whites_figure()[0]
-    np.testing.assert_allclose(HYBRID(np.rot90(image), PPD), np.rot90(HYBRID(image, PPD)), atol=1e-3)
+    np.testing.assert_allclose(
+        HYBRID(np.rot90(image), PPD), np.rot90(HYBRID(image, PPD)), atol=1e-3
+    )
 
 
-@pytest.mark.parametrize(("shape", "ppd"), [((1, 1), 1), ((1, 9), 100), ((40, 30), 1e4), ((9, 9), 8)])
+@pytest.mark.parametrize(
+    ("shape", "ppd"), [((1, 1), 1), ((1, 9), 100), ((40, 30), 1e4), ((9, 9), 8)]
+)
 def test_a_uniform_image_gives_a_uniform_output(shape, ppd):
     assert np.ptp(HYBRID(np.full(shape, 20.0), ppd)) < 1e-3
 
