@@ -5,11 +5,12 @@ import hashlib
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import rows_of
+from helpers import ROOT, rows_of
 from playing import GRIDS, drawn, make_study
 
 import lightness
 from lightness import InputError
+from lightness.experiments.observers import pilot_population
 from lightness.experiments.schedule import design_for
 
 # Of 25 observers with seed 3, as commit 4829b54 simulated them.
@@ -111,3 +112,11 @@ def test_measuring_forced_choices_finds_the_published_shares():
     shares = observers.measure(5000, np.random.default_rng(0)).mean(axis=(0, 1))
     published = study.dataset.proportions[study.names()]
     assert shares[: len(published)] == pytest.approx(published.to_numpy(), abs=0.02)
+
+
+def test_a_pilot_without_factors_gives_its_means_and_says_what_is_made_up():
+    version1 = ROOT / "tests" / "version1"
+    pilot = pilot_population(lightness.load_study(version1 / "adjustment"), version1 / "results")
+    means = pd.read_csv(version1 / "results" / "summary.csv", index_col="illusion")["mean"]
+    assert pilot.stimuli["mean"][means.index].to_numpy() == pytest.approx(means.to_numpy())
+    assert "loadings made up" in pilot.origin

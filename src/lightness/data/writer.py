@@ -6,12 +6,12 @@ import io
 import os
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-from lightness._util import writing
 from lightness._util.errors import InputError
 from lightness._util.text import file_stem
+from lightness._util.writing import keep_out_of_git
 from lightness.data.schema import COLUMNS, FREE_TEXT, NAMES, Row
 from lightness.data.spreadsheet import protect, unprotect
 
@@ -47,13 +47,6 @@ def _caseless(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def keep_out_of_git(folder: Path, names: Sequence[str]) -> None:
-    path = folder / ".gitignore"
-    lines = path.read_text("utf-8").splitlines() if path.exists() else []
-    if new := [f"/{name}" for name in names if f"/{name}" not in lines]:
-        path.write_text("\n".join([*lines, "# These hold participant ids.", *new, ""]), "utf-8")
-
-
 def prepare_folder(folder: Path) -> None:
     """Make sure that trials can be saved there, and that git will not pick them up."""
     try:
@@ -61,7 +54,7 @@ def prepare_folder(folder: Path) -> None:
         with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
             probe.write(bytes(4096))
             os.fsync(probe.fileno())
-        writing.keep_out_of_git(folder, [_SESSION_FILES, "*.torn"])
+        keep_out_of_git(folder, [_SESSION_FILES, "*.torn"])
     except OSError as error:
         raise InputError(
             f"Trials cannot be saved in {folder}: {error.strerror}. Free some space or choose "
