@@ -40,7 +40,8 @@ def leaderboard_report(results: Mapping[str, Scores], table: pd.DataFrame) -> Do
         "those means, and error the RMS difference after one best scale factor, in each study's "
         "unit; 95% intervals stand below both. Tests are single figures and pairs of figures. Blue "
         "is better than chance, or for error than a constant, and red is worse. A framed cell is a "
-        "score on data that the model was fitted to. – cannot run, or cannot be scored."
+        "score on data that the model was fitted to; other data may have been in view when its "
+        "form was chosen. – cannot run, or cannot be scored."
     )
     texts = cells.assign(text=cells["text"] + np.where(cells["fitted"], " (fitted)", ""))
     shown = texts.pivot(index="model", columns=["study", "measure"], values="text")

@@ -58,7 +58,8 @@ def models_sentences(scores: Scores) -> str:
     )
     sentences.append(human.description)
     if scores.fitted:
-        sentences.append(f"The parameters of {series(scores.fitted)} were fitted to these data.")
+        fitted = series(scores.fitted)
+        sentences.append(f"The parameters of {fitted} had been fitted to data on these figures.")
     has_intervals = human.limits is not None or (
         human.choices is not None and human.dataset is None
     )

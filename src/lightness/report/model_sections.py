@@ -52,7 +52,7 @@ def model_finding(scores: Scores) -> str:
     elif scores.human.score_labels and not scores.human.are_groups:
         sentences.append(f"Below, {_FBM}.")
     if scores.fitted:
-        sentences.append(f"Fitted to these very data: {series(scores.fitted)}.")
+        sentences.append(f"Fitted to data on these very figures: {series(scores.fitted)}.")
     if len(partly := scores.effects[scores.effects["effect"].isna()].index.unique("model")):
         sentences.append(
             f"{series(partly)} could not run on every figure (effects.csv says why), which rules "

@@ -58,8 +58,8 @@ class Scores:
 
     @property
     def fitted(self) -> list[str]:
-        """The models that were fitted to this study's data."""
-        names = {self.study.name, self.human.dataset}
+        """The models that were fitted to data from this study, or from its paper."""
+        names = {self.study.name, self.study.settings.published}
         return [model.name for model in self.models if names & set(model.fitted_to)]
 
     def __repr__(self) -> str:
