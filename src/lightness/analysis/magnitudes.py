@@ -11,6 +11,7 @@ from lightness._util.arrays import Array, Mask
 from lightness._util.errors import no_warnings
 from lightness.data.sessions import Exclusion
 from lightness.study import Study
+from lightness.study.analysis_settings import AnalysisSettings
 from lightness.tasks.results import WHITE, Measurements
 
 Order = Literal["outliers first", "filler first"]
@@ -69,34 +70,43 @@ def can_find_outliers(people: int, outlier_sd: float) -> bool:
     return 0 < _MARGIN * outlier_sd <= (people - 1) / np.sqrt(max(people, 1))
 
 
-def exclude(
-    table: pd.DataFrame, study: Study, order: Order = "outliers first"
-) -> tuple[Mask, list[Exclusion]]:
-    """Who is kept, and why each of the others is not.
+def apply_rules(
+    values: Array, is_filler: Mask, rules: AnalysisSettings, order: Order = "outliers first"
+) -> tuple[Mask, Mask, Array]:
+    """Who is an outlier, who failed the filler, and each z score, from people x stimuli.
 
     The SD rule makes one pass and covers the control but not the filler. A filler difference of
     exactly zero stays.
     """
-    rules = study.settings.analysis
-    values, is_filler = table.to_numpy(float), table.columns.isin(study.names("filler"))
-    figures, names = values[:, ~is_filler], list(table.columns[~is_filler])
-    filler = np.nansum(values[:, is_filler], axis=1) / max(is_filler.sum(), 1)
-    careless = (filler < -1e-9) & rules.filler_rule
-
+    figures = values[:, ~is_filler]
+    careless = (np.nansum(values[:, is_filler], axis=1) < -1e-9) & rules.filler_rule
     pool = figures[~careless] if order == "filler first" else figures
-    with no_warnings():  # one person has no SD, and is no outlier
-        sd = np.nanstd(pool, axis=0, ddof=1)
-        z = np.nan_to_num((figures - np.nanmean(pool, axis=0)) / np.where(sd > 1e-9, sd, np.nan))
+    if not can_find_outliers(len(pool), rules.outlier_sd):
+        return np.zeros(len(values), bool), careless, np.zeros(figures.shape)
+    if np.isnan(pool).any():  # these are four times as slow, which counts in plan
+        with no_warnings():  # a figure that one person saw has no SD, and no outlier
+            mean, sd = np.nanmean(pool, axis=0), np.nanstd(pool, axis=0, ddof=1)
+    else:
+        mean, sd = pool.mean(axis=0), pool.std(axis=0, ddof=1)
+    z = (figures - mean) / np.where(sd > 1e-9, sd, np.nan)
     outlying = (abs(z) > rules.outlier_sd).any(axis=1)
-    outlying &= can_find_outliers(len(pool), rules.outlier_sd)
     if order == "filler first":
         outlying &= ~careless
+    return outlying, careless, z
 
-    exclusions = []
+
+def exclude(
+    table: pd.DataFrame, study: Study, order: Order = "outliers first"
+) -> tuple[Mask, list[Exclusion]]:
+    """Who is kept, and why each of the others is not."""
+    values, is_filler = table.to_numpy(float), table.columns.isin(study.names("filler"))
+    outlying, careless, z = apply_rules(values, is_filler, study.settings.analysis, order)
+    names, exclusions = table.columns[~is_filler], []
     for i in np.flatnonzero(outlying):
-        worst = abs(z[i]).argmax()
+        worst = np.nanargmax(abs(z[i]))
         detail = f"{names[worst]} is {z[i, worst]:+.2f} SD from the mean"
         exclusions.append(Exclusion(table.index[i], "outlier", detail))
     for i in np.flatnonzero(careless & ~outlying):
-        exclusions.append(Exclusion(table.index[i], "filler", f"its difference is {filler[i]:.2f}"))
+        detail = f"its difference is {np.nanmean(values[i, is_filler]):.2f}"
+        exclusions.append(Exclusion(table.index[i], "filler", detail))
     return ~(outlying | careless), exclusions

@@ -1,5 +1,6 @@
 """The command line. Each command is a thin call to the function of the same job."""
 
+import gc
 import pkgutil
 import sys
 from typing import Annotated
@@ -30,6 +31,7 @@ COMMANDS = (
     "export",
     "preview",
     "score",
+    "fit",
     "leaderboard",
     "apply",
 )
@@ -54,7 +56,8 @@ def _start(
     """Run lightness-illusion studies, factor the results and score vision models.
 
     STUDY is a study folder, a TOML file or a built-in name: kobayashi-shapiro-1,
-    kobayashi-shapiro-2, murray-1 or murray-2. To see it all work, run: lightness demo
+    kobayashi-shapiro-2, murray-1, murray-2, betz-2015 or robinson-2007. To see it all work, run:
+    lightness demo
     """
     from lightness._util import progress
 
@@ -64,8 +67,12 @@ def _start(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # a pipe on Windows may not take Greek letters
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # Imports make millions of objects that live to the end. Looking them over costs time.
+    gc.set_threshold(100_000, 50, 100)
     try:
         app(prog_name="lightness")
     except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()

@@ -14,6 +14,7 @@ from lightness.tasks.results import ABSENT
 _TAKEN = {"participant", "visit", "illusion", "stimulus", "source", "simulated"}
 _TAKEN |= {"n", "magnitude", "se", "low", "high", "lighter", "darker", "proportion"}
 _TAKEN |= {"mean", "sd", "t", "p", "df", "icc", "direction", "reversed"}
+_TAKEN |= {"cohen_d", "icc_low", "icc_high", "icc_note", "at_range_end"}
 
 
 def trial_table(sessions: Sequence[Session]) -> pd.DataFrame:
