@@ -5,12 +5,14 @@ from the paper's where noted. Sizes are in pixels, and black, grey and white are
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import ndimage
 
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError
+from lightness._util.threads import thread_map
 from lightness.models.interface import checked_image, is_uniform
 from lightness.models.resampling import resampled
 
@@ -59,8 +61,9 @@ def _brightness(levels: Array) -> Array:
     contrast, luminance = _retina(np.pad(levels, _MARGIN, constant_values=_GREY))
     on = 3 * _rectified(contrast) + _rectified(luminance)
     off = 3 * _rectified(-contrast) + _rectified(10 - luminance)
-    contours = _horizontal_contours(contrast) + _horizontal_contours(contrast.T).T
-    brightness = (_filled_in(on, contours) - _filled_in(off, contours)).astype(float)
+    horizontal, vertical = thread_map(_horizontal_contours, (contrast, contrast.T))
+    on, off = thread_map(partial(_filled_in, contours=horizontal + vertical.T), (on, off))
+    brightness = (on - off).astype(float)
     brightness += abs(brightness.min())
     inside = slice(_MARGIN[0], -_MARGIN[1])
     return brightness[inside, inside] / (brightness.max() or 1)
@@ -75,6 +78,7 @@ def _retina(levels: Array) -> tuple[Array, Array]:
 
     def blurred(sd: float) -> Array:
         density = np.exp(-(np.arange(-7, 8) ** 2) / (2 * sd**2)) / (sd * np.sqrt(2 * np.pi))
+        # Beyond its margin, too, the image is grey.
         return _GREY * density.sum() ** 2 + _convolved(levels - _GREY, density, density)
 
     def opposed(centre: Array, surround: Array) -> Array:
@@ -123,10 +127,12 @@ def _filled_in(signal: Array, contours: Array) -> Array:
         slice(width + step, len(activity) - width + step) for step in (-width, -1, 1, width)
     ]
     gains = [active[here] / (1 + 10 * contours[here] * contours[there]) for there in neighbours]
-    for _ in range(_FILLING_ROUNDS):
-        before = activity.copy()
+    before, offered = np.empty_like(activity), np.empty_like(activity[here])
+    for done in range(_FILLING_ROUNDS):
+        before[:] = activity
         for there, gain in zip(neighbours, gains, strict=True):
-            np.maximum(activity[here], gain * before[there], out=activity[here])
-        if np.array_equal(before, activity):
+            np.multiply(gain, before[there], out=offered)
+            np.maximum(activity[here], offered, out=activity[here])
+        if done % 10 == 0 and np.array_equal(before, activity):
             break
     return _rectified(activity.reshape(-1, width)[1:-1, 1:-1] - _FILLING_THRESHOLD)

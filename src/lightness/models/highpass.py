@@ -24,5 +24,5 @@ class HighPass:
         image = image - image[0, 0]  # so that a uniform image gives exactly zero
         side = max(2, round(self.box_deg * pixels_per_degree))
         # An even box has no middle. Murray's reaches one pixel further up, and further right.
-        mean = uniform_filter(image, side, mode="wrap", origin=(0, side % 2 - 1))
+        mean = uniform_filter(image, side, mode="wrap", origin=(0, 0 if side % 2 else -1))
         return (image - mean) * side**2 / (side**2 - 1)

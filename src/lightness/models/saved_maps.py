@@ -8,7 +8,7 @@ import numpy as np
 from lightness._util import limits
 from lightness._util.arrays import Array
 from lightness._util.errors import CannotRun, InputError, listing
-from lightness._util.text import name_key
+from lightness._util.text import name_key, stimulus_stem
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class SavedMaps:
 
     def load(self, stimulus: str) -> Array:
         if not (files := self.files(stimulus)):
-            raise CannotRun(f"there is no {stimulus}.npy or {stimulus}.mat in {self.folder.name}")
+            stem = stimulus_stem(stimulus)
+            raise CannotRun(f"there is no {stem}.npy or {stem}.mat in {self.folder.name}")
         if len(files) > 1:
             raise InputError(f"{listing(files)} are both maps of {stimulus}. Keep one.")
         path = files[0]

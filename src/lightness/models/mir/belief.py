@@ -114,29 +114,43 @@ def _propagate(costs: Array, sides: Array, twist: float, schedule: Array) -> Arr
     # share. Messages are stored without that share.
     beliefs = np.zeros_like(costs)
     messages = np.empty((rows - 1, columns - 1, 4, levels))
-    for row, column, k in np.ndindex(rows - 1, columns - 1, 4):
+    for row, column, k, level in np.ndindex(messages.shape):
         y, x = row + k // 2, column + k % 2
         blocks = (2 if 0 < y < rows - 1 else 1) * (2 if 0 < x < columns - 1 else 1)
-        messages[row, column, k] = -costs[y, x] / blocks
+        messages[row, column, k, level] = -costs[y, x, level] / blocks
     incoming = np.empty((4, levels))
-    for row, column, corner in schedule:
+    for step in range(len(schedule)):
+        row, column, corner = schedule[step, 0], schedule[step, 1], schedule[step, 2]
+        sent = messages[row, column]
         for k in range(4):
-            incoming[k] = beliefs[row + k // 2, column + k % 2] - messages[row, column, k]
-            incoming[k] -= incoming[k].min()
+            for level in range(levels):
+                incoming[k, level] = beliefs[row + k // 2, column + k % 2, level] - sent[k, level]
+            _subtract_least(incoming[k])
         new = message(incoming, corner, sides[row, column], twist)
-        new -= new.min()
-        beliefs[row + corner // 2, column + corner % 2] += new - messages[row, column, corner]
-        messages[row, column, corner] = new
+        _subtract_least(new)
+        belief = beliefs[row + corner // 2, column + corner % 2]
+        for level in range(levels):
+            belief[level] += new[level] - sent[corner, level]
+            sent[corner, level] = new[level]
     return beliefs
 
 
 @compiled
-def message(incoming: Array, corner: int, sides: Array, twist: float) -> Array:
-    """For each level a of the corner, the least cost over the other three corners.
+def _subtract_least(costs: Array) -> None:
+    least = costs[0]
+    for cost in costs:
+        least = min(least, cost)
+    for level in range(len(costs)):
+        costs[level] -= least
 
-    ``incoming`` is never negative, so no cost is, and a partial sum that is already too high ends
-    a branch. For given b and c the last corner faces one parabola, whose best d on the lower hull
-    of its costs moves steadily with c.
+
+@compiled
+def message(incoming: Array, corner: int, sides: Array, twist: float) -> Array:
+    """For each level a of the corner, the least cost over the levels b, c and d of the others.
+
+    A branch ends when even the least that its remaining corners could add makes it too costly.
+    For given b and c the last corner faces one parabola, whose best d on the lower hull of its
+    costs moves steadily with c.
     """
     levels = incoming.shape[1]
     cost_b, cost_c, cost_d = incoming[corner ^ 1], incoming[corner ^ 2], incoming[corner ^ 3]
@@ -145,34 +159,64 @@ def message(incoming: Array, corner: int, sides: Array, twist: float) -> Array:
 
     # The cost of d is height[d] - d * pull + a constant, where pull depends on a, b and c.
     height = cost_d + (w_bd + w_cd + twist) * np.arange(levels) ** 2
-    hull, handover = np.zeros(levels, np.int64), np.empty(levels)
-    top = 0
-    for d in range(1, levels):
-        while True:
-            handover[top] = (height[d] - height[hull[top]]) / (d - hull[top])
-            if top == 0 or handover[top] > handover[top - 1]:
-                break
-            top -= 1
-        top += 1
-        hull[top] = d
+    hull, handover = _lower_hull(height)
+    # Without the twist, b and d would pair off from a and c.
+    least_c, least_d = _least_near(cost_c, w_ac), _least_near(cost_d, w_bd)
 
     result = np.empty(levels)
+    best_b = best_c = 0
     for a in range(levels):
-        best = cost_b[a] + cost_c[a] + cost_d[a]
+        # What was best for the last level is nearly best for this one.
+        b, c, best = best_b, best_c, np.inf
+        for d in range(levels):
+            with_d = w_bd * (b - d) ** 2 + w_cd * (c - d) ** 2 + twist * (b + c - a - d) ** 2
+            best = min(best, cost_d[d] + with_d)
+        best += cost_b[b] + cost_c[c] + w_ab * (a - b) ** 2 + w_ac * (a - c) ** 2
         for b in range(levels):
             with_b = cost_b[b] + w_ab * (a - b) ** 2
-            if with_b >= best:
+            if with_b + least_c[a] + least_d[b] >= best:
                 continue
             k = 0
             for c in range(levels):
                 with_c = with_b + cost_c[c] + w_ac * (a - c) ** 2
-                if with_c >= best:
+                if with_c + least_d[b] >= best:
                     continue
                 flat = b + c - a  # the level of d that leaves no twist
                 pull = 2 * (w_bd * b + w_cd * c + twist * flat)
-                while k < top and handover[k] < pull:
+                while handover[k] < pull:
                     k += 1
                 constant = w_bd * b * b + w_cd * c * c + twist * flat * flat
-                best = min(best, with_c + height[hull[k]] - hull[k] * pull + constant)
+                total = with_c + height[hull[k]] - hull[k] * pull + constant
+                if total < best:
+                    best, best_b, best_c = total, b, c
         result[a] = best
     return result
+
+
+@compiled
+def _least_near(costs: Array, weight: float) -> Array:
+    """For each level, the least of another level's cost plus ``weight`` x their distance^2."""
+    least = np.empty(len(costs))
+    for level in range(len(costs)):
+        lowest = costs[level]
+        for other in range(len(costs)):
+            lowest = min(lowest, costs[other] + weight * (level - other) * (level - other))
+        least[level] = lowest
+    return least
+
+
+@compiled
+def _lower_hull(height: Array) -> tuple[Array, Array]:
+    """The levels on the lower convex hull, and the slope at which each hands over to the next."""
+    hull, handover = np.zeros(len(height), np.int64), np.empty(len(height))
+    top = 0
+    for level in range(1, len(height)):
+        while True:
+            handover[top] = (height[level] - height[hull[top]]) / (level - hull[top])
+            if top == 0 or handover[top] > handover[top - 1]:
+                break
+            top -= 1
+        top += 1
+        hull[top] = level
+    handover[top] = np.inf
+    return hull, handover

@@ -10,7 +10,9 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def compiled(function: Function) -> Function:
-    dispatcher = njit(function, nogil=True, fastmath={"contract"}, error_model="numpy")
+    dispatcher = njit(
+        function, nogil=True, fastmath={"contract", "nnan", "nsz"}, error_model="numpy"
+    )
     with suppress(RuntimeError):  # with nowhere to keep the machine code, each run compiles it
         dispatcher.enable_caching()
     return dispatcher

@@ -1,14 +1,14 @@
 """ODOG as Murray (2020) ran it, after the notebooks of Blakeslee, Cope & McCourt (2016)."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy import fft
 
 from lightness._util.arrays import Array
 from lightness.models.interface import checked_image
-from lightness.models.odog.filters import ANGLES, SCALES
+from lightness.models.odog.filters import ANGLES, SCALES, KeepsSmall
 
 
 @dataclass(frozen=True)
@@ -18,23 +18,33 @@ class MurrayOdog:
     def __call__(self, luminance: Array, pixels_per_degree: float) -> Array:
         image = checked_image(luminance, pixels_per_degree)
         spectrum = fft.rfft2(image - image.mean())  # which gives every response a mean of zero
-        filters = _spectra(image.shape, pixels_per_degree)
-        totals = fft.irfft2(spectrum * filters, image.shape, workers=-1)
-        sds = totals.std(axis=(1, 2))
-        gains = np.divide(sds.mean(), sds, out=np.zeros(6), where=sds > 1e-12 * abs(image).max())
-        return np.tensordot(gains, totals, 1)
+        output, sds = np.zeros(image.shape), []
+        for angle in ANGLES:
+            transfer = _spectra(image.shape, pixels_per_degree).get_or_make(
+                angle, partial(_spectrum, image.shape, pixels_per_degree, angle)
+            )
+            total = fft.irfft2(spectrum * transfer, image.shape, workers=-1)
+            sds.append(total.std())
+            if sds[-1] > 1e-12 * abs(image).max():
+                output += total / sds[-1]
+        return output * np.mean(sds)
 
 
 @lru_cache(maxsize=1)
-def _spectra(shape: tuple[int, int], pixels_per_degree: float) -> Array:
-    y, x = (fft.ifftshift(np.arange(n) - n // 2) for n in shape)
-    kernels = np.zeros((6, *shape))
-    for kernel, angle in zip(kernels, ANGLES, strict=True):
-        across = (x * np.cos(angle) - y[:, None] * np.sin(angle)) ** 2
-        along = (x * np.sin(angle) + y[:, None] * np.cos(angle)) ** 2
-        for scale in SCALES:
-            variance = (3 * 2.0 ** (scale - 6) * pixels_per_degree) ** 2
-            centre = np.exp(-(across + along) / (2 * variance))
-            surround = np.exp(-(across + along / 4) / (2 * variance)) / 2
-            kernel += 2 ** (-0.1 * (scale - 3)) * (centre - surround) / (2 * np.pi * variance)
-    return fft.rfft2(kernels)
+def _spectra(shape: tuple[int, int], pixels_per_degree: float) -> KeepsSmall:
+    """The cache for one size of image."""
+    return KeepsSmall()
+
+
+def _spectrum(shape: tuple[int, int], pixels_per_degree: float, angle: float) -> Array:
+    """Of one orientation's kernels, summed over scales."""
+    y, x = (fft.ifftshift(np.arange(side) - side // 2) for side in shape)
+    across = (x * np.cos(angle) - y[:, None] * np.sin(angle)) ** 2
+    along = (x * np.sin(angle) + y[:, None] * np.cos(angle)) ** 2
+    kernel = np.zeros(shape)
+    for scale in SCALES:
+        variance = (3 * 2.0 ** (scale - 6) * pixels_per_degree) ** 2
+        difference = np.exp(-(across + along) / (2 * variance))
+        difference -= np.exp(-(across + along / 4) / (2 * variance)) / 2
+        kernel += 2 ** (-0.1 * (scale - 3)) / (2 * np.pi * variance) * difference
+    return fft.rfft2(kernel)
