@@ -65,7 +65,7 @@ def test_the_reference_tables_are_read_whole(path):
 BACKGROUND = {
     "running number": np.arange(120) + 1,
     "shuffled number with gaps": RNG.permutation(150)[:120],
-    "age": RNG.integers(18, 40, 120),
+    "age": RNG.integers(18, 50, 120),
     "yes or no": RNG.integers(2, size=120),
     "constant": 57.5,
     "text": RNG.choice(["Ulm", "Kiel"], 120),
@@ -109,6 +109,17 @@ def test_a_doubtful_column_stops_with_the_options_to_paste(kind):
     )
     assert_clean(read(table, illusions=without))
     assert_clean(read(table, illusions=including), table)
+
+
+def test_a_rounded_illusion_is_not_left_out_unasked():
+    with pytest.raises(InputError, match="whole numbers, though of the same size"):
+        read(CLEAN.assign(Last=RNG.normal(15, 6, 120).round()))
+
+
+def test_background_columns_never_outvote_the_illusions():
+    background = pd.DataFrame(RNG.normal(3, 0.5, (120, 5)).round(2), CLEAN.index).add_prefix("q")
+    with pytest.raises(InputError, match="not clear which columns"):
+        read(pd.concat([CLEAN.iloc[:, :5].assign(city="Ulm"), background], axis=1))
 
 
 def test_a_study_decides_which_columns_are_illusions():

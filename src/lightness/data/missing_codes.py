@@ -10,6 +10,7 @@ from lightness._util.arrays import Array, Mask
 _NINES = re.compile(r"-?99+(\.9+)?")
 # Also what survey programs use: -1, -7 to -9, 9, 77, -88, 998, -9997 and their like.
 _CODE_LIKE = re.compile(r"-[1789]|9|-?([5-9])\1+|-?9+[5-8]|-?99+\.9+")
+_LARGE = 55  # smaller codes, such as -1 and 9, are often real values too
 _IQR_IN_SDS = 1.349
 
 
@@ -24,15 +25,16 @@ def find_codes(values: Array) -> Codes:
     """The undeclared codes in one column, or in people x columns that share a unit."""
     values = values.reshape(len(values), -1)
     numbers, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    repeated_whole = (numbers % 1 == 0) & (counts > 1)
-    suspect = _code_like(numbers) | (
-        repeated_whole & np.isin(numbers, numbers[[0, -1]] if len(numbers) else [])
-    )
     codes = Codes([], [])
+    if len(numbers) < 3:
+        return codes
+    code_like = _code_like(numbers)
+    at_an_end = np.isin(numbers, numbers[[0, -1]])
+    suspect = code_like | (at_an_end & (numbers % 1 == 0) & (counts > 1))
     for number, count in zip(numbers[suspect], counts[suspect], strict=True):
-        is_other = (numbers != number) & ~(
-            _code_like(numbers) & (abs(numbers) >= max(abs(number), 55))
-        )
+        # Larger codes must not hide this one by widening the range.
+        is_larger_code = code_like & (abs(numbers) >= max(abs(number), _LARGE))
+        is_other = (numbers != number) & ~is_larger_code
         others = numbers[is_other]
         if len(others) < 2:
             continue
@@ -69,7 +71,7 @@ def _code_like(numbers: Array) -> Mask:
 def without_large_codes(values: Array) -> Array:
     """The filled cells of a column, less any that could be a code and would distort its scale."""
     filled = values[~np.isnan(values)]
-    plain = filled[~(_code_like(filled) & (abs(filled) > 50))]
+    plain = filled[~(_code_like(filled) & (abs(filled) >= _LARGE))]
     return plain if len(plain) else filled
 
 

@@ -19,13 +19,11 @@ from lightness._util.arrays import Array
 from lightness._util.errors import InputError, listing, no_warnings
 from lightness._util.text import decode, name_key
 from lightness.data import headers
-from lightness.data.cell_text import MISSING, as_number, is_missing, is_number
+from lightness.data.cell_text import as_number, is_missing, is_number
 from lightness.data.spreadsheet import protect, unprotect
 
 if TYPE_CHECKING:
     import pandas as pd
-
-__all__ = ["MISSING", "SUFFIXES", "Table", "as_table", "is_number", "parse_table", "read_table"]
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dlm", ".xlsx")
 _PLAIN_NUMBERS = re.compile(r"[0-9.+-]*(e-[0-9.+-]*)*")

@@ -18,7 +18,7 @@ from lightness.data import wide_columns
 from lightness.data.cell_text import is_missing, is_word, shape_of
 from lightness.data.missing_codes import find_codes
 from lightness.data.sessions import Exclusion
-from lightness.data.summaries import is_any_statistic, rounding, summary_rows
+from lightness.data.summaries import is_any_statistic, summary_rows
 from lightness.data.tables import Table, as_table
 
 # What PsychoPy and our own runners write into files of trials.
@@ -170,16 +170,11 @@ def _refuse_transposed(table: Table, values: dict[int, Array], known: Collection
         2 * sum(name_key(label) in known for label in labels) > len(labels)
     )
     # People are numbered and illusions have names, and there are more people than illusions.
-    shapes = Counter(map(shape_of, names)).most_common(1)
-    numbered = any(
-        "0" in shape and "0.0" not in shape and n > 0.9 * len(names) for shape, n in shapes
-    )
-    words = bool(labels) and 2 * sum("0" not in shape_of(x) and len(x) > 3 for x in labels) > len(
-        labels
-    )
-    many = (
-        len(names) > max(len(table.rows), 9) if words else len(names) > max(5 * len(table.rows), 29)
-    )
+    shapes = Counter(shape for shape in map(shape_of, names) if shape.count("0") == 1)
+    numbered = max(shapes.values(), default=0) > 0.9 * len(names)
+    wordy = [label for label in labels if len(label) > 3 and "0" not in shape_of(label)]
+    rows = len(table.rows)
+    many = len(names) > (max(rows, 9) if 2 * len(wordy) > rows else max(5 * rows, 29))
     if rows_are_stimuli or (numbered and many) or len(names) > limits.ILLUSIONS > len(table.rows):
         raise InputError(
             f"{table.source} seems to be transposed: its {len(table.rows)} rows look like "
@@ -189,8 +184,10 @@ def _refuse_transposed(table: Table, values: dict[int, Array], known: Collection
 
 
 def _summary_rows(table: Table, values: dict[int, Array]) -> list[int]:
-    measures = [numbers for numbers in values.values() if rounding(numbers[2:-15]) < 0.1]
-    measures = measures if len(measures) >= 3 else list(values.values())
+    # Columns with decimals tell best, and a running number has no mean that anyone would add.
+    measures = [numbers for numbers in values.values() if np.mean(numbers % 1 > 0) > 0.5]
+    if len(measures) < 3:
+        measures = list(values.values())
     if not measures:
         return []
     numbers = np.column_stack(measures)
@@ -201,9 +198,8 @@ def _summary_rows(table: Table, values: dict[int, Array]) -> list[int]:
     rows = summary_rows(numbers, unusual.tolist())
     people = np.delete(numbers, rows, axis=0)
     for row in rows:
-        if not (
-            unusual[row] or np.isnan(numbers[row]).all() or is_any_statistic(numbers[row], people)
-        ):
+        is_blank = np.isnan(numbers[row]).all()
+        if not (unusual[row] or is_blank or is_any_statistic(numbers[row], people)):
             raise InputError(
                 f"{table.source}: rows {listing(table.lines[row] for row in rows)} hold statistics "
                 "of the other rows, but some may be people. Delete the statistics in a copy."

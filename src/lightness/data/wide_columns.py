@@ -156,6 +156,11 @@ class _Column:
     def is_whole(self) -> bool:
         return self.rounding > 0.1
 
+    @property
+    def is_fine(self) -> bool:
+        """Whether most of its values have decimals."""
+        return bool(np.mean(self.values % 1 != 0) > 0.6)
+
 
 def columns_by_values(table: Table, values: dict[int, Array], known: Collection[int]) -> list[int]:
     """The ``known`` columns, and the other columns of ``values`` that are like the rest."""
@@ -169,16 +174,12 @@ def columns_by_values(table: Table, values: dict[int, Array], known: Collection[
     rest = [column for column in columns if column.index in known] or _main_block(columns)
     reasons = {c.index: _unlike(c, rest) for c in columns if c.index not in known}
     alike = sorted({*known, *(index for index, reason in reasons.items() if not reason)})
-    if not alike:
-        alike = sorted(reasons)[:1]
-    # A column that is unlike the rest is left out, if its place or its kind bears that out.
-    first, last = _block_around(values, alike) if alike else (0, 0)
-    doubts = {}
-    for index, reason in reasons.items():
-        among, beside = alike[0] < index < alike[-1], first <= index <= last
-        if reason and (among or (beside and reason != _WHOLE)) and index not in alike:
-            doubts[index] = reason
-    if not doubts and not known:
+    unlike = {index: reason for index, reason in reasons.items() if reason}
+    if not alike and unlike:  # each differs from the others, so the first stands for the rest
+        alike = [min(unlike)]
+        del unlike[alike[0]]
+    doubts = _doubtful(unlike, alike, values)
+    if alike and not doubts and not known:
         doubts = _strays(alike, values)
     if doubts:
         sure = [index for index in alike if index not in doubts]
@@ -189,6 +190,18 @@ def columns_by_values(table: Table, values: dict[int, Array], known: Collection[
             f"To analyse them too, add: {as_option(table, sorted({*sure, *doubts}))}"
         )
     return alike
+
+
+def _doubtful(unlike: dict[int, str], alike: list[int], values: dict[int, Array]) -> dict[int, str]:
+    """The unlike columns, less those whose place bears out that they are no illusions."""
+    if len(unlike) >= len(alike):  # then the rest may just as well be the background
+        return unlike
+    first, last = _block_around(values, alike)
+    return {
+        index: reason
+        for index, reason in unlike.items()
+        if alike[0] < index < alike[-1] or (first <= index <= last and reason != _WHOLE)
+    }
 
 
 def _is_background(column: _Column, many_values: int) -> bool:
@@ -222,21 +235,21 @@ def _unlike(column: _Column, rest: list[_Column]) -> str:
     people = len(column.values)
     if not others or not column.sd or people < 3:
         return ""
-    fractional = [other for other in others if np.mean(other.values % 1 != 0) > 0.6]
-    if column.is_whole and people >= 5 and 2 * len(fractional) > len(others) - (len(others) > 2):
-        return _WHOLE
-
     log_sds = np.log([other.sd for other in others])
     usual_sd = float(np.exp(np.median(log_sds)))
-    sampling = 1.2 / np.sqrt(max(people - 1, 1))  # the standard error of one log SD
-    allowed = max(np.log(3 if len(others) > 2 else 6), 4 * max(_scatter(log_sds), sampling))
     ratio = column.sd / usual_sd
-    if abs(np.log(ratio)) > allowed:
-        return (
-            f"{ratio:.0f} times their spread" if ratio > 1 else f"1/{1 / ratio:.0f} of their spread"
-        )
-
     centres = np.array([other.centre for other in others])
+    if people >= 5 and column.is_whole and np.mean([other.is_fine for other in others]) >= 0.5:
+        same_scale = 0.6 < ratio < 1 / 0.6 and centres.min() <= column.centre <= centres.max()
+        return f"{_WHOLE}, though of the same size" if same_scale else _WHOLE
+    if people >= 5 and column.is_fine and all(other.is_whole for other in others):
+        return "decimals, among whole numbers"
+
+    sampling = 1.2 / np.sqrt(people - 1)  # the standard error of one log SD
+    allowed = max(np.log(3 if len(others) > 2 else 6), 4 * max(_scatter(log_sds), sampling))
+    if abs(np.log(ratio)) > allowed:
+        return f"{ratio:.2g} times their spread"
+
     nearest = np.sort(abs(centres - column.centre))[min(len(centres) // 5, 2)]
     unit = max(usual_sd, min(column.sd, 2 * usual_sd), _scatter(centres))
     if nearest > (3 if len(others) > 2 else 6) * (unit + usual_sd * sampling):

@@ -137,14 +137,16 @@ class Study:
         """
         if picture_hash == self.picture_hash:
             return []
-        swapped = {
-            name: entry.model_copy(update={"lighter": 1})
+        second = {
+            name: entry
             for name, entry in self.entries.items()
-            if entry.builtin
-            and (entry.lighter, entry.darker, entry.lighter_label) == (None, None, 2)
+            if entry.builtin and entry.lighter_label == 2 and entry.darker is None
         }
-        if swapped and picture_hash == self._hash_of_pictures(self.entries | swapped):
-            return list(swapped)
+        by_default = [name for name, entry in second.items() if entry.lighter is None]
+        for names in (by_default, list(second)):  # the keys may have been added since
+            old = {name: second[name].model_copy(update={"lighter": 1}) for name in names}
+            if old and picture_hash == self._hash_of_pictures(self.entries | old):
+                return names
         return None
 
     def _hash_of_pictures(self, entries: dict[str, StimulusEntry]) -> str:
