@@ -297,7 +297,7 @@ def test_a_changed_study_loses_the_papers_title_and_its_changed_figures_means(tm
     lightness.simulate(tmp_path, 3, tmp_path / "data")
     document = analyze(tmp_path / "data", tmp_path, exclusions=False).document()
     published = next(table for table in document.tables if table.name == "published_means")
-    assert document.title == paper.name
+    assert document.title == f"Results: {paper.name}"
     assert set(paper.means.index) - set(published.data.index) == {changed.name}
 
 

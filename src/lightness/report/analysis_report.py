@@ -73,10 +73,10 @@ def analysis_report(analysis: Analysis) -> Document:
 
 def _titles(analysis: Analysis, paper: Paper | None) -> tuple[str, str]:
     settings = analysis.study.settings
-    subtitle = f"An analysis of {settings.name} with lightness."
+    plain, subtitle = f"Results: {settings.name}", "Analysed with lightness."
     if paper and paper.has_stale_title():
-        return settings.name, f"{subtitle} It is adapted from {paper.authors}."
-    return settings.title or settings.name, f"{subtitle} {settings.note}".strip()
+        return plain, f"{subtitle} It is adapted from {paper.authors}."
+    return settings.title or plain, f"{subtitle} {settings.note}".strip()
 
 
 def _private_tables(analysis: Analysis) -> dict[str, pd.DataFrame]:

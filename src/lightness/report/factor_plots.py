@@ -164,6 +164,8 @@ def _map_panel(ax: Axes, points: Array, limits: Array | None, colours: list[str]
             color="w",
             zorder=4,
         )
-    ax.set(aspect="equal", adjustable="datalim")
+    ends = points if limits is None else limits
+    reach = min(ends.min(), 0) - 0.08, max(ends.max(), 0) + 0.08
+    ax.set(xlim=reach, ylim=reach, aspect="equal")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))

@@ -33,11 +33,7 @@ def check_results_folder(out: str | Path, command: str, inputs: Iterable[Path] =
     Output(out, command).check(["report.html", "results.json"], inputs)
 
 
-def require_results_folder(out: Path, inputs: Iterable[Path] = ()) -> None:
-    check_results_folder(out, "report", inputs)
-
-
-def write_document(document: Document, out: str | Path, command: str = "report") -> None:
+def write_document(document: Document, out: str | Path, command: str) -> None:
     with progress.step("Writing the report"), Output(out, command) as output:
         add_document(document, output)
 

@@ -21,8 +21,8 @@ _ROOMY = 115  # what fits in a usual font, where the width above is for a wide o
 _PADDING = 2
 _LONGEST_WORD = 22  # a longer one may be broken anywhere
 _PIXELS_PER_CSS_PIXEL = 1.4
-# A cell may be broken between these, so an interval and "< 0.001" stay on one line.
-_WORD = re.compile(r"\[[^\]]*\]|[<>] \S+|\S+")
+# A cell may be broken between these, so an interval with its star and "< 0.001" stay on one line.
+_WORD = re.compile(r"\[[^\]]*\](?: \*)?|[<>] \S+|\S+")
 
 
 @cache
