@@ -31,6 +31,12 @@ def test_the_page_has_builders_shape(tmp_path):
     assert not (site / "lib").exists()
 
 
+def test_experiment_1_is_small_and_fits_in_a_closing_tabs_upload(tmp_path):
+    result = lightness.export("kobayashi-shapiro-1", tmp_path)
+    assert result.size_bytes < 1e6
+    assert result.survives_closed_tab
+
+
 def test_a_second_export_replaces_the_first_and_nothing_else(site, tmp_path):
     mine = [site / ".git" / "HEAD", site / "data" / "p1.csv", site / "lightness/images/mine.png"]
     for path in mine:

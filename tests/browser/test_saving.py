@@ -60,6 +60,26 @@ def test_a_complete_session_can_be_analyzed(pavlovia, visit, tmp_path, save_form
     assert list(analyzed(server.data, tmp_path).magnitudes.index) == [WHO]
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"task": "forced_choice", "forced_choice": {"repetitions": 2}},
+        {"task": "nulling", "nulling": {"offsets": [-0.02, 0.04], "repetitions": 2}},
+    ],
+    ids=lambda settings: settings["task"],
+)
+def test_the_other_tasks_resume_and_can_be_analyzed(pavlovia, visit, tmp_path, settings):
+    server = pavlovia(**settings)
+    page = visit(server.address + PROLIFIC)
+    consent(page)
+    answer(page, 3, ["ArrowLeft"])
+    page.reload()
+    answer(page, TRIALS - 3, ["ArrowRight"])
+    reads(page, "are saved")
+    assert [row["response"] for row in server.files()[-1]] == ["left"] * 3 + ["right"] * 5
+    assert analyzed(server.data, tmp_path).people == 1
+
+
 def test_the_completion_link_comes_only_after_the_upload(pavlovia, visit):
     server = pavlovia()
     server.answering.clear()
