@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lightness._util import limits
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError
 from lightness.stimuli import Stimulus
@@ -27,6 +28,7 @@ from lightness.tasks.view import Panel, View
 # A picture can only go with a frame. Without this allowance, a clock that is a millisecond early
 # would keep it up for one frame more. It is under half a frame at 120 Hz.
 _EARLY_MS = 4
+_MOST_TRIALS = 50_000
 _MOST_NEW_EDGE = 0.75  # of a target's outline; a piece of a stripe has up to a half
 
 
@@ -68,6 +70,8 @@ class NullingDesign(Design[NullingTrial, Look]):
             series = [(level, "") for level in range(len(self.settings.offsets))]
         else:
             series = [(0, end) for end in ENDS]
+        count = len(self.study.names()) * len(series) * self.settings.repetitions
+        limits.require_at_most(count, _MOST_TRIALS, "The number of trials in a session")
         trials = []
         for figure, repetition in product(self.figures.values(), range(self.settings.repetitions)):
             for number, (level, end) in enumerate(series):
