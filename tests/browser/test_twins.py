@@ -31,9 +31,11 @@ DESIGNS = {
     },
 }
 # Gives the session a known seed, and holds time still during a trial so that the dot stays.
+# Full screen is refused, as Firefox would leave the size that a test has set.
 RIGGED = f"""
 const random = crypto.getRandomValues.bind(crypto), now = performance.now.bind(performance);
 crypto.getRandomValues = (a) => (a instanceof Uint32Array ? a.fill({SEED}) : random(a));
+Element.prototype.requestFullscreen = () => Promise.reject(new Error("refused"));
 let lost = 0, last = 0;
 performance.now = () => {{
   if (document.getElementById("count")?.textContent) lost = now() - last;
