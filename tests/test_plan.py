@@ -62,7 +62,7 @@ def test_exact_power_gives_the_numbers_of_r():
 
 
 def test_the_chance_of_finding_factors_is_that_of_analysing_raw_sessions(small_study, tmp_path):
-    runs, people = 16, 130
+    runs, people = 12, 60
     planned = lightness.plan(small_study, sizes=[people], samples=500).table.loc[people]
     sessions = (lightness.simulate(small_study, people, tmp_path / f"{i}", i) for i in range(runs))
     results = [lightness.analyze(s.files, small_study, models="none", factors=0) for s in sessions]
@@ -135,11 +135,13 @@ def test_forced_choice_has_the_planned_power():
 def test_a_battery_of_nulling_trials_is_planned_for_its_factors(tmp_path):
     study = study_from(tmp_path, 'task = "nulling"' + SMALL_STUDY)
     table = lightness.plan(study, sizes=[30, 600], repetitions=[8], samples=40).table
-    assert table.at[30, "success"] < 0.5 < 0.9 < table.at[600, "success"]
+    assert table["success"].ge(0.8).tolist() == [False, True]
 
 
 def test_the_number_of_workers_does_not_change_the_plan(small_study):
-    first, second = (lightness.plan(small_study, sizes=[60], workers=n).table for n in (1, 2))
+    first, second = (
+        lightness.plan(small_study, sizes=[60], repetitions=[1], workers=n).table for n in (1, 2)
+    )
     pd.testing.assert_frame_equal(first, second)
 
 

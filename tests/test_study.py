@@ -149,12 +149,17 @@ def test_the_hash_ignores_the_analysis_and_follows_the_pictures(tmp_path):
     assert load_study(path).content_hash != before
 
 
-@pytest.mark.parametrize("source", ["murray-2", "robinson-2007", "betz-2015", EXAMPLE])
+@pytest.mark.parametrize("source", ["murray-2", "robinson-2007", EXAMPLE])
 def test_new_copies_the_pictures_and_pins_the_scale_but_drops_the_title(tmp_path, source):
     original, copy = load_study(source), load_study(lightness.new_study(tmp_path / "mine", source))
     assert copy.picture_hash == original.picture_hash
     assert copy.task_settings.scale_deg == design_for(original).scale_deg
     assert (copy.name, copy.settings.title) == ("mine", "")
+
+
+def test_new_copies_the_code_of_a_built_in_study(tmp_path):
+    study = load_study(lightness.new_study(tmp_path / "mine", "betz-2015"))
+    assert study.stimuli[0].lighter.any()
 
 
 def test_new_keeps_vary_and_the_helpers_of_a_function(tmp_path):

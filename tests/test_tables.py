@@ -29,6 +29,7 @@ def test_a_few_names_among_numbers_are_decoded(names, encoding):
         "id   size  match \n p1    .2    0.5 \n p2    .4    0.6 \n",
         '"id" "size" "match"\r\n"p1" 0,2 0,5\r\n"p2" 0,4 0,6\r\n',
         "My first study\nid, size, match\np1, .2, 0.5\np2, .4, 0.6\n",
+        "First study\nid,size,match\nAnn Lee,.2,0.5\nBo Li,.4,0.6\n",
         "sep=;\nid;size;match\n;deg;cd/m2\np1;0,2;0,5\np2;0,4;0,6\n",
     ],
 )

@@ -57,7 +57,7 @@ def test_clean_ratings_need_no_option(count):
         assert_clean(read(table.to_csv(index=False)), table)
 
 
-@pytest.mark.parametrize("path", sorted(REFERENCE.glob("sim_*.csv")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(REFERENCE.glob("sim_*x*.csv")), ids=lambda path: path.stem)
 def test_the_reference_tables_are_read_whole(path):
     assert_clean(read(path.read_text()), pd.read_csv(path))
 
@@ -260,6 +260,10 @@ def test_a_transposed_table_is_named(count):
 def test_a_long_table_is_not_taken_for_a_wide_one():
     rows = [{"VP": i // 20, "figure": i % 5, "probe": i % 2, "resp": i / 7} for i in range(200)]
     assert not could_be_wide(pd.DataFrame(rows))
+
+
+def test_nor_is_a_long_table_of_conditions():
+    assert not could_be_wide(pd.read_csv(REFERENCE / "sim_sweep.csv"))
 
 
 def test_a_data_frame_is_read_like_its_file():

@@ -36,8 +36,11 @@ def _separates(separator: str, text: str) -> bool:
         return 2 * sum(len(row) > 1 for row in rows) > len(rows) and separator != " "
     if 2 * sum(len(row) > 1 for row in rows[at:]) <= len(rows[at:]):
         return False
-    commas = sum("," in name and not is_number(name) for name in rows[at])
-    return commas == 0 if separator == " " else "".join(rows[at]).count(",") < len(rows[at])
+    if separator != " ":
+        return "".join(rows[at]).count(",") < len(rows[at])
+    # Titles and names hold spaces too, so spaces separate only where commas do not.
+    with_commas = [row for row in rows[at:] if any("," in c and not is_number(c) for c in row)]
+    return rows[at] not in with_commas and 2 * len(with_commas) < len(rows[at:])
 
 
 def trimmed(cells: Row) -> Row:

@@ -12,7 +12,7 @@ from lightness.analysis.bootstrap import interval
 from lightness.analysis.correlation import correlations, factorable
 from lightness.analysis.descent import fit_draws
 from lightness.analysis.draws import in_batches
-from lightness.analysis.magnitudes import exclude
+from lightness.analysis.magnitudes import apply_rules
 from lightness.analysis.retention import factor_eigenvalues, null_thresholds, retained
 from lightness.analysis.rotation import aligned, congruence, rotate
 from lightness.scoring.fbm import factor_weights
@@ -58,6 +58,7 @@ def factor_table(
         )
     unrotated = population.loadings.reindex(illusions, fill_value=0).to_numpy(float)
     truth, columns = rotate(unrotated[None], "varimax")[0][0], names.get_indexer(illusions)
+    is_filler, rules = names.isin(study.names("filler")), study.settings.analysis
 
     def batch(rng: np.random.Generator, count: int) -> list[_Studies]:
         kept = np.empty((len(sizes), count), int)
@@ -65,9 +66,10 @@ def factor_table(
         for sample in range(count):
             # Each smaller study is the first people of the largest, as if recruiting had stopped.
             everyone = measure(sizes[-1], rng)
+            magnitudes = everyone[:, columns]
             for i, size in enumerate(sizes):
-                table = pd.DataFrame(everyone[:size], columns=names, copy=False)
-                values = everyone[:size][exclude(table, study)[0]][:, columns]
+                outlying, careless, _ = apply_rules(everyone[:size], is_filler, rules)
+                values = magnitudes[:size][~(outlying | careless)]
                 kept[i, sample], matrices[i, sample] = len(values), correlations(values)
         return [_factored(*both, truth) for both in zip(kept, matrices, strict=True)]
 
