@@ -43,11 +43,11 @@ class Parts(NamedTuple):
 class Hybrid:
     """The first five numbers are fitted. The others were chosen with the form of the model."""
 
-    blur_weight: float = 0.46
-    blur_deg: float = 0.115
-    spread_weight: float = 0.048
-    spread_deg: float = 1.0
-    contrast_weight: float = 0.11
+    blur_weight: float = 0.538
+    blur_deg: float = 0.121
+    spread_weight: float = 0.0483
+    spread_deg: float = 0.922
+    contrast_weight: float = 0.0366
 
     contrast_deg: float = 2.0
     reflectance_weight: float = 0.2  # it sets the unit of the other weights
