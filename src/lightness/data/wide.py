@@ -91,8 +91,8 @@ def read_wide(
         _refuse_transposed(table, values, spelling)
     notes = [f"Row {line} holds labels, and is skipped." for line in table.label_lines]
     if not cleaned and (summaries := _summary_rows(table, values)):
-        lines = listing(table.lines[row] for row in summaries)
-        notes.append(f"Left out, as they hold statistics of the other rows: rows {lines}.")
+        lines = listing(f"row {table.lines[row]}" for row in summaries)
+        notes.append(f"Left out, as statistics of the other rows: {lines}.")
         people = sorted(set(range(len(table.rows))) - set(summaries))
         table, values = table.only(people), {i: numbers[people] for i, numbers in values.items()}
 

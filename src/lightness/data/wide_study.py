@@ -61,7 +61,7 @@ def wide_study(
             notes.append(f"The stimuli are taken to be those of {like.name}, by their names.")
     people, exclusions = usable_rows(wide.magnitudes[study.names()], wide.simulated)
     if gaps := int(people.isna().sum().sum()):
-        notes.append(f"{gaps} cells are empty. Each correlation uses the people who have both.")
+        notes.append(f"Empty cells: {gaps}. Each correlation uses the people who have both.")
     simulated = bool(wide.simulated.all())
     return WideStudy(study, people, exclusions, notes, simulated, wide.already_cleaned)
 

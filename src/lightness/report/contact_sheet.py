@@ -43,9 +43,11 @@ def contact_sheet(thumbnails: Sequence[Thumbnail]) -> Figure:
     count = len(thumbnails)
     columns = min(count, 4 if count <= 16 else max(6, math.isqrt(count)))
     title_in = _LINE_IN * (1.6 + max(each.title.count("\n") for each in thumbnails))
-    row_in = title_in + _SIDE_IN * max(len(each.codes) for each in thumbnails) / _SIDE_PX + _GAP_IN
+    rows = [thumbnails[start : start + columns] for start in range(0, count, columns)]
+    tallest_in = [max(len(each.codes) for each in row) * _SIDE_IN / _SIDE_PX for row in rows]
+    tops = np.cumsum([0, *(title_in + tallest + _GAP_IN for tallest in tallest_in)])
     width = max(columns * (_SIDE_IN + _GAP_IN) + _GAP_IN, 3.4)
-    height = math.ceil(count / columns) * row_in + 0.25
+    height = tops[-1] + 0.25
     figure, (ax,) = canvas(width, height, margins=(0, 0, 0, 0))
     ax.set(xlim=(0, width), ylim=(height, 0))
     ax.set_axis_off()
@@ -54,10 +56,8 @@ def contact_sheet(thumbnails: Sequence[Thumbnail]) -> Figure:
     for place, (title, codes, markers) in enumerate(thumbnails):
         row, column = divmod(place, columns)
         high, wide = (side * _SIDE_IN / _SIDE_PX for side in codes.shape)
-        middle, top = (
-            _GAP_IN + column * (_SIDE_IN + _GAP_IN) + _SIDE_IN / 2,
-            row * row_in + title_in,
-        )
+        middle = _GAP_IN + column * (_SIDE_IN + _GAP_IN) + _SIDE_IN / 2
+        top = tops[row] + title_in
         left = middle - wide / 2
         extent = (left, left + wide, top + high, top)
         ax.imshow(np.dstack([codes] * 3), extent=extent, aspect="auto")

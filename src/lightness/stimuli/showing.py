@@ -34,7 +34,7 @@ def figure(stimulus: Stimulus) -> "Figure":
     from matplotlib.figure import Figure
 
     width, height = stimulus.width_deg, stimulus.width_deg / stimulus.aspect
-    result = Figure(figsize=(4.5, 1.1 + 3.8 / max(stimulus.aspect, 1)), layout="constrained")
+    result = Figure(figsize=(4.5, 1.3 + 4 / max(stimulus.aspect, 1)), layout="constrained")
     ax = result.subplots()
     ax.imshow(grey_codes(stimulus), cmap="gray", vmin=0, vmax=255, extent=(0, width, 0, height))
     for target, marker in stimulus.markers.items():
