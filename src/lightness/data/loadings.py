@@ -28,7 +28,7 @@ def read_by_illusion(
     """
     if isinstance(source, pd.Series):
         source = source.to_frame("mean")
-    return _by_illusion(as_table(source), known)
+    return _by_illusion(as_table(source).without_blank_rows(), known)
 
 
 def _by_illusion(table: Table, known: Sequence[str] | None) -> tuple[pd.DataFrame, bool]:
@@ -76,7 +76,7 @@ def read_loadings(
     """
     if isinstance(source, str | Path) and Path(source).is_dir():
         source = Path(source) / "loadings.csv"
-    table = _without_totals(as_table(source, "The table of loadings"))
+    table = _without_totals(as_table(source, "The table of loadings").without_blank_rows())
     columns, simulated = _by_illusion(table, known)
     uniqueness = columns.pop("uniqueness") if "uniqueness" in columns else None
     columns = columns.loc[:, [_could_be_loadings(columns[name]) for name in columns]]

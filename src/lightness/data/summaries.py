@@ -104,7 +104,7 @@ def _likely_parts(column: Array, others: Array, step: float) -> list[Array]:
     start, end = np.triu_indices(len(sums), 2)
     total, count = sums[end] - sums[start], end - start
     fits = (abs(total / count - column[0]) <= step) | (abs(total - column[0]) <= step * count)
-    candidates = [np.arange(i, j) for i, j in zip(start[fits], end[fits], strict=True)]
+    candidates: list[Array] = [np.arange(i, j) for i, j in zip(start[fits], end[fits], strict=True)]
     rows = 2 * others.shape[1] + 20
     if len(column) > others.shape[1] + 2:
         weights = np.linalg.lstsq(others[:rows], column[:rows], rcond=None)[0]

@@ -126,6 +126,11 @@ class Table:
         kept, lines = [self.rows[row] for row in rows], [self.lines[row] for row in rows]
         return replace(self, rows=kept, lines=lines, unterminated=False, overfull=None)
 
+    def without_blank_rows(self) -> "Table":
+        """Without rows that hold neither a letter nor a digit, such as a rule of dashes."""
+        filled = [i for i, row in enumerate(self.rows) if any(map(str.isalnum, "".join(row)))]
+        return self.only(filled)
+
     def cut_off(self, column: int | None = None) -> bool:
         """Whether the file ends in mid-row: short of cells, or short of digits in ``column``."""
         if not (self.unterminated and self.rows):

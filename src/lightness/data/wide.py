@@ -79,6 +79,7 @@ def read_wide(
     """
     table = as_table(source)
     table.require_whole()
+    table = table.without_blank_rows()
     limits.require_at_most(len(table.rows), limits.ROWS, f"{table.source}, number of rows")
     spelling = {name_key(name): name for name in known_names}
     known = [i for i, name in enumerate(table.header) if name_key(name) in spelling]

@@ -189,7 +189,7 @@ def _check_picture(drawing: Drawing) -> None:
             f"the picture has shape {luminance.shape} and the mask {drawing.labels.shape}. "
             "Both must be the same rows x columns."
         )
-    require_size(*luminance.shape)
+    require_size(luminance.shape[0], luminance.shape[1])
     if not -EQUAL_WITHIN <= luminance.min() <= luminance.max() <= 1 + EQUAL_WITHIN:
         raise InputError(
             f"luminance must lie from 0 to 1, but runs from {luminance.min():g} to "

@@ -118,7 +118,7 @@ _MARKERS: dict[tuple[tuple[int, ...], bytes], Marker] = {}
 
 def _marker(mask: Mask) -> Marker:
     """Remembered by the mask's content, as pictures are unpacked anew whenever they are used."""
-    key = mask.shape, hashlib.sha256(np.packbits(mask)).digest()
+    key = mask.shape, hashlib.sha256(np.packbits(mask).tobytes()).digest()
     if key not in _MARKERS:
         _MARKERS[key] = _deepest_point(mask)
     return _MARKERS[key]

@@ -48,7 +48,8 @@ def two_sample_power(size: ArrayLike, people: ArrayLike, alpha: float = ALPHA) -
 
 def fewest_people(chance: Callable[[Array], Array], power: float, count: int = 1) -> Array:
     """For ``count`` tests at once, by bisection. NaN where even MOST_PEOPLE are too few."""
-    too_few, enough = np.full(count, 1), np.full(count, MOST_PEOPLE)
+    too_few: Array = np.full(count, 1)
+    enough: Array = np.full(count, MOST_PEOPLE)
     while (enough - too_few > 1).any():
         middle = (too_few + enough + 1) // 2
         reached = chance(middle) >= power
