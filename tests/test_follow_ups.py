@@ -9,6 +9,7 @@ from helpers import REFERENCE
 from numpy.testing import assert_allclose
 
 from lightness import InputError, factor_analysis, parallel_analysis
+from lightness._util.errors import no_warnings
 from lightness.analysis.confirmatory import confirmatory_analysis
 from lightness.analysis.factor_scores import factor_scores, omega
 from lightness.analysis.retest import icc_a1, retest
@@ -91,7 +92,10 @@ def test_anova_effect_sizes_are_those_of_pingouins_own_two_way_design():
     import pingouin
 
     long = pd.read_csv(REFERENCE / "sim_sweep.csv")
-    theirs = pingouin.rm_anova(long, "magnitude", ["width", "contrast"], "person", effsize="ng2")
+    with no_warnings():
+        theirs = pingouin.rm_anova(
+            long, "magnitude", ["width", "contrast"], "person", effsize="ng2"
+        )
     assert_allclose(sweep_of(["width", "contrast"]).anova["generalized_eta_squared"], theirs["ng2"])
 
 
@@ -188,7 +192,16 @@ def confirmed(name):
     return confirmatory_analysis(table, case["groups"]), case
 
 
-@pytest.mark.parametrize("name", R["cfa"])
+# With 20 people there are several minima, and lavaan stops at a higher one than we do.
+ONE_MINIMUM = [name for name in R["cfa"] if name != "few_people"]
+
+
+def test_of_several_minima_ours_is_no_worse_than_lavaans():
+    ours, case = confirmed("few_people")
+    assert ours.fit["chi2"] <= case["fit"]["chisq"] + 1e-4
+
+
+@pytest.mark.parametrize("name", ONE_MINIMUM)
 def test_confirmatory_fit_is_lavaans(name):
     ours, case = confirmed(name)
     names = {"chisq": "chi2", "pvalue": "p", "rmsea.ci.lower": "rmsea_low"}
@@ -199,7 +212,7 @@ def test_confirmatory_fit_is_lavaans(name):
     assert {key: ours.fit[key] for key in expected} == pytest.approx(expected, abs=2e-5)
 
 
-@pytest.mark.parametrize("name", R["cfa"])
+@pytest.mark.parametrize("name", ONE_MINIMUM)
 def test_confirmatory_loadings_and_intervals_are_lavaans(name):
     ours, case = confirmed(name)
     expected = pd.DataFrame(case["standard"])
@@ -237,9 +250,13 @@ def test_a_negative_residual_variance_is_named():
 
 
 def test_a_negative_factor_variance_is_named():
-    table = with_correlations([[1, 0.3, 0.3], [0.3, 1, -0.2], [0.3, -0.2, 1]], 100)
-    model = confirmatory_analysis(table, dict.fromkeys("abc", "g"))
-    assert model.problems
+    assert "the variance of factor g2 is negative" in confirmed("few_people")[0].problems
+
+
+def test_a_correlation_beyond_one_is_named():
+    assert confirmed("split_again")[0].problems == [
+        "the correlation of factors g2 and g3 is beyond 1"
+    ]
 
 
 def test_groups_are_confirmed_where_exploring_finds_nothing():

@@ -13,14 +13,14 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from lightness._util.arrays import Array
-from lightness._util.errors import InputError, listing
+from lightness._util.errors import InputError, listing, no_warnings
 from lightness.analysis.correlation import factorable_correlations
 from lightness.analysis.factor_scores import regression_scores
 from lightness.analysis.fit import discrepancy, rmsea_interval
 
-_MOST_STEPS = 500
+_MOST_STEPS = 1000
 _MARKERS_TRIED = 3
-_ROUNDING = 1e-13
+_IMPOSSIBLE = 1e4  # the discrepancy that stands for a model that is no covariance matrix
 _Z_95 = 1.959963984540054
 
 
@@ -172,40 +172,46 @@ class _Model:
         possible = np.linalg.eigvalsh(implied)[0] > 0
         return discrepancy(self.observed, implied) if possible else np.inf
 
-    def derivatives(self, estimates: Array) -> tuple[Array, Array]:
-        """The discrepancy's gradient and expected Hessian, for the free unknowns.
-
-        The derivative of Sigma by each unknown is ab' + ba', for one column of a and of b.
-        """
+    def _directions(self, estimates: Array) -> tuple[Array, Array]:
+        """The derivative of Sigma by each free unknown is ab' + ba', for one column of a and b."""
         loadings, phi, _ = self.unpack(estimates)
         unit, (first, second) = np.eye(self.items), self.upper
         halved = loadings[:, second] * np.where(first == second, 0.5, 1)
         a = np.hstack([unit, loadings[:, first], unit])[:, self.free]
         b = np.hstack([(loadings @ phi)[:, self.factor_of], halved, unit / 2])[:, self.free]
-        inverse = np.linalg.inv(self.implied(estimates))
-        gradient = 2 * (a * ((inverse - inverse @ self.observed @ inverse) @ b)).sum(axis=0)
+        return a, b
+
+    def gradient(self, estimates: Array) -> Array:
+        (a, b), inverse = self._directions(estimates), np.linalg.inv(self.implied(estimates))
+        return 2 * (a * ((inverse - inverse @ self.observed @ inverse) @ b)).sum(axis=0)
+
+    def information(self, estimates: Array) -> Array:
+        """Fisher's information in one person."""
+        (a, b), inverse = self._directions(estimates), np.linalg.inv(self.implied(estimates))
         mixed = a.T @ inverse @ b
-        return gradient, 2 * ((a.T @ inverse @ a) * (b.T @ inverse @ b) + mixed * mixed.T)
+        return (a.T @ inverse @ a) * (b.T @ inverse @ b) + mixed * mixed.T
 
     def solve(self) -> Array | None:
-        """Damped Fisher scoring. None if it finds no minimum, or one that is not a single point."""
-        estimates, value, damping = self.start, self.discrepancy(self.start), 0.1
-        gradient, hessian = self.derivatives(estimates)
-        for _ in range(_MOST_STEPS):
-            if abs(gradient).max() < 1e-7:
-                return estimates if np.linalg.eigvalsh(hessian)[0] > 1e-10 else None
-            step = -np.linalg.solve(hessian + damping * np.eye(len(hessian)), gradient)
-            trial = estimates.copy()
-            trial[self.free] += step
-            # The damping follows how much of the expected fall comes true (Marquardt, 1963).
-            expected = -(gradient + hessian @ step / 2) @ step
-            reached = self.discrepancy(trial)
-            share = (value - reached + _ROUNDING) / (expected + _ROUNDING)
-            damping = max(damping * (4 if share < 0.25 else 1 / 3 if share > 0.75 else 1), 1e-10)
-            if share > 0:
-                estimates, value = trial, reached
-                gradient, hessian = self.derivatives(estimates)
-        return None
+        """None if there is no minimum to be found, or one that is not a single point."""
+        from scipy.optimize import minimize
+
+        estimates = self.start.copy()
+
+        def value_and_gradient(free: Array) -> tuple[float, Array]:
+            estimates[self.free] = free
+            value = self.discrepancy(estimates)
+            if not np.isfinite(value):  # a wall, from which the search steps back
+                return _IMPOSSIBLE, np.zeros_like(free)
+            return value, self.gradient(estimates)
+
+        options = {"gtol": 1e-8, "maxiter": _MOST_STEPS}
+        with no_warnings():
+            best = minimize(
+                value_and_gradient, estimates[self.free], method="BFGS", jac=True, options=options
+            )
+        estimates[self.free] = best.x
+        is_point = np.linalg.eigvalsh(self.information(estimates))[0] > 1e-9
+        return estimates if abs(best.jac).max() < 1e-5 and is_point else None
 
     def signs(self, loadings: Array) -> Array:
         """Each factor points the way of most of its loadings."""
@@ -225,7 +231,7 @@ class _Model:
             return np.concatenate([on_own / np.sqrt(np.diag(self.implied(values))), between])
 
         slopes = approx_fprime(estimates, standardised)[:, self.free]
-        covariance = 2 / people * np.linalg.inv(self.derivatives(estimates)[1])
+        covariance = np.linalg.inv(people * self.information(estimates))
         value = standardised(estimates)
         margin = _Z_95 * np.sqrt(abs((slopes @ covariance * slopes).sum(axis=1)))
         return pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -69,6 +69,10 @@ def follow_ups(analysis: Analysis) -> FollowUps:
         shares = by_person.set_index(["participant", "illusion"])["magnitude"]
         magnitudes = people_by_stimuli(shares, list(by_person["illusion"].unique()))
     effects = by_model(analysis.scores.effects) if analysis.scores else None
+    curves = sweeps(magnitudes, by_person, analysis.conditions, effects)
+    if analysis.choices:  # shares have an interval of their own, the same throughout the report
+        limits = analysis.choices.proportions[["low", "high"]] - 0.5
+        curves = [replace(sweep, curve=sweep.curve.assign(**limits)) for sweep in curves]
     scores = factor_scores(magnitudes, solution) if solution else None
     model = confirmatory_analysis(magnitudes, study.groups) if options.confirm else None
 
@@ -78,12 +82,14 @@ def follow_ups(analysis: Analysis) -> FollowUps:
         table = people_table(options.people)
         joined = join_people(table, list(magnitudes.index), left_out, options.missing)
         # A model that was stated beforehand comes before one that was found in the data.
-        factors = model.scores if model and model.scores is not None else scores
+        factors = scores
+        if model and model.scores is not None:
+            factors = model.scores.add_suffix(" (confirmatory factor)")
         measures = {} if factors is None else {"factor": factors}
         people = people_effects(joined, measures | {"illusion": magnitudes})
     return FollowUps(
         None if by_person is None else retest(by_person, list(magnitudes)),
-        sweeps(magnitudes, by_person, analysis.conditions, effects),
+        curves,
         scores,
         omega(magnitudes, solution) if solution else None,
         model,

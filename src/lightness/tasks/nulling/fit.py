@@ -38,7 +38,7 @@ _LAPSE_PRIOR = -np.diff((1 - _LAPSE_EDGES) ** 20)  # Beta(1, 20)
 _LAPSE_PRIOR /= _LAPSE_PRIOR.sum()
 
 # Cells for the PSE and for sigma. Each grid is finest where the one before found the posterior.
-_GRIDS = (24, 8), (24, 12), (24, 12), (48, 24)
+_GRIDS = (24, 8), (32, 12), (48, 20)
 _FITS_IN_BATCH = 64
 _Z_LIMIT, _Z_STEP = 6.0, 0.004
 
@@ -151,10 +151,14 @@ def _quantiles(edges: Array, mass: Array, levels: Array) -> Array:
 
 
 def _refined(edges: Array, mass: Array, cells: int) -> Array:
-    """New edges, close together where there is mass. A peak may reach into the next cells."""
-    padded = np.pad(mass, [(0, 0), (1, 1)])
-    nearby = np.sqrt(padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:])
-    return _quantiles(edges, nearby + 0.01, np.linspace(0, 1, cells + 1))
+    """New edges, whose density is the cube root of the posterior's, so that its tails get cells too.
+
+    A peak may reach into the next cells.
+    """
+    widths = _shares(edges)
+    padded = np.pad(mass / widths, [(0, 0), (1, 1)])
+    nearby = np.cbrt(padded[:, 1:-1] + (padded[:, :-2] + padded[:, 2:]) / 20)
+    return _quantiles(edges, widths * (nearby + 0.01), np.linspace(0, 1, cells + 1))
 
 
 @cache
