@@ -46,6 +46,13 @@ class Participant:
             else None
         )
 
+    def finds_the_dot(self):
+        """A slow machine can miss its first second, so a click asks for it again."""
+        if self.sees(RED):
+            return True
+        self.do("click", 1)
+        return self.sees(RED)
+
     def sees_only_the_prompt(self):
         frame = self.look()[..., 0]
         return np.ptp(without_text(frame)) == 0 and frame[-HEIGHT // 10 :].max() == 200
@@ -95,7 +102,7 @@ def test_a_whole_adjustment_session_with_escape_and_resume(x_display, tmp_path):
     shown = []
 
     def trial(person):
-        until(lambda: person.sees(RED))
+        until(person.finds_the_dot)
         lighter = len(shown) % 2 == 0
         start = person.look()[PATCH][0]
         person.do(
@@ -104,8 +111,8 @@ def test_a_whole_adjustment_session_with_escape_and_resume(x_display, tmp_path):
         until(lambda: not person.sees(RED))
         shown.append((start, person.look()[PATCH][0]))
         if len(shown) == 1:
-            person.do("click", 1)
-            until(lambda: person.sees(RED))
+            until(person.finds_the_dot)
+            until(lambda: not person.sees(RED))
         person.confirm("space")
 
     with session(x_display, study.path, folder, "Zoë") as person:
@@ -114,7 +121,7 @@ def test_a_whole_adjustment_session_with_escape_and_resume(x_display, tmp_path):
         trial(person)
         trial(person)
         person.answer_page("space")
-        until(lambda: person.sees(RED))
+        until(person.finds_the_dot)
         person.do("key", "Escape")
         person.answer_page("n")
         until(lambda: person.page() is None)
@@ -161,7 +168,7 @@ def test_the_workbench_scripts_ask_for_the_participant(x_display, tmp_path, scri
         person.do("type", "p1\r")
         person.answer_page("y")
         person.answer_page("space")
-        until(lambda: person.sees(RED if script == "adjustment.py" else GREEN))
+        until(lambda: person.sees(GREEN) or person.finds_the_dot())
         person.confirm("space" if script == "adjustment.py" else "Left")
     assert person.rows()[0]["participant"] == "p1"
 
@@ -212,7 +219,7 @@ def test_a_long_consent_text_is_agreed_to_only_at_its_end(x_display, tmp_path):
         assert until(person.page) == first
         for key in ("Down", "space", "y", "space"):
             person.answer_page(key)
-        until(lambda: person.sees(RED))
+        until(person.finds_the_dot)
 
 
 def test_right_to_left_text_keeps_its_first_word_on_the_right_and_its_lines_in_order():

@@ -64,7 +64,7 @@ def _require_screen(screen: int) -> None:
     if not 0 <= screen < count:
         found = "only screen 0" if count == 1 else f"screens 0 to {count - 1}"
         raise InputError(
-            f"There is no screen {screen}: this computer has {found}. Check that the monitor is "
+            f"There is no screen {screen}: the desktop has {found}. Check that the monitor is "
             "on, and that the desktop is extended to it, not mirrored."
         )
 
