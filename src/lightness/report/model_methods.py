@@ -27,7 +27,11 @@ _MODELS = {
     ),
     "mir": ("MIR (Murray, 2020) at its energy's minimum, in an extension to any image size", ""),
     "mir-bp": ("MIR (Murray, 2020) by belief propagation", ""),
-    "hybrid": ("hybrid, the suite's own fitted model", ""),
+    "hybrid": (
+        "hybrid (MIR's reflectance, plus assimilation in greys between a lighter and a darker "
+        "neighbour)",
+        "",
+    ),
     "odog-murray": ("the variant of ODOG in Murray (2020)", ""),
     "dakin-bex": (
         "the model of Dakin & Bex (2003)",

@@ -10,6 +10,7 @@ from lightness.report.document import (
     Plot,
     Section,
     Table,
+    decimals,
     number,
     percent,
     plural,
@@ -115,7 +116,7 @@ def score_section(scores: Scores) -> Section:
     shown = rounded(shown, _HEADINGS | titles)
     if scores.intervals is not None:
         for (model, factor), row in scores.intervals.iterrows():
-            shown.loc[model, (_HEADINGS | titles)[factor]] = with_interval(*row)
+            shown.loc[model, (_HEADINGS | titles)[factor]] = with_interval(*row, 2)
     caption = "Model scores."
     if titles:
         kind = "group" if human.are_groups else "FBM"
@@ -163,7 +164,7 @@ def _remarks(scores: Scores) -> list[str]:
     if scores.ceiling and pd.notna(scores.ceiling["tau"].value):
         remarks.append(
             "With this many people, a model that knew the true means would reach about τ = "
-            f"{with_interval(*scores.ceiling['tau'])}."
+            f"{with_interval(*scores.ceiling['tau'], 2)}."
         )
     return remarks
 
@@ -174,7 +175,7 @@ def _differences(scores: Scores) -> Table | None:
         return None
     titles = scores.human.score_labels | {"uniqueness": _HEADINGS["uniqueness"]}
     cells = [
-        with_interval(row.difference, row.low, row.high) + (" *" if row.excludes_zero else "")
+        with_interval(row.difference, row.low, row.high, 2) + (" *" if row.excludes_zero else "")
         for row in differences.itertuples()
     ]
     shown = pd.Series(cells, differences.index).unstack("factor")[list(titles)]
@@ -211,13 +212,13 @@ def sizes_table(scores: Scores, name: str = "sizes") -> Table:
     sizes, human = scores.sizes, scores.human
     assert sizes is not None
     error = f"Scaled error ({human.unit})" if human.unit else "Scaled error"
-    shown = pd.DataFrame(
-        {
-            title: [with_interval(*row) for row in sizes[[key, f"{key}_low", f"{key}_high"]].values]
-            for title, key in (("r", "r"), (error, "error"))
-        },
-        sizes.index,
-    )
+    correlations = sizes[["r", "r_low", "r_high"]].to_numpy()
+    errors = sizes[["error", "error_low", "error_high"]].to_numpy()
+    cells = {
+        "r": [with_interval(*row, 2) for row in correlations],
+        error: [with_interval(*row, decimals(errors)) for row in errors],
+    }
+    shown = pd.DataFrame(cells, sizes.index)
     caption = (
         f"Sizes over {plural(len(human.directions), 'illusion')}, with 95% intervals. The scaled "
         "error is the RMS difference from people's means, once a model's effects are multiplied by "
@@ -240,7 +241,8 @@ def size_section(scores: Scores) -> Section:
         bars = "" if scores.human.limits is None else ", with its 95% interval"
         caption = (
             f"Each model's effect against people's magnitude{bars}. A model that had every size "
-            "right would lie on the dashed line."
+            "right would lie on the dashed line. There is none if a model's effects mostly run "
+            "against people's."
         )
         section.parts.append(Plot("sizes", caption, partial(model_plots.sizes, scores, effects)))
     return section
