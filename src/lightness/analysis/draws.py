@@ -40,7 +40,8 @@ def resample(values: Array, rng: np.random.Generator, draws: int) -> tuple[Array
     One draw is held at a time, so memory does not grow with their number.
     """
     people, items = values.shape
-    means, matrices = np.empty((draws, items)), np.empty((draws, items, items))
+    means = np.empty((draws, items))
+    matrices: Array = np.empty((draws, items, items))
     centre, has_gaps = np.nanmean(values, axis=0), np.isnan(values).any()
     centred = values - centre
     with no_warnings():  # a draw can hold one value alone, or none, in some column

@@ -58,7 +58,7 @@ def join_people(
     table: Table,
     analysed: Sequence[str],
     left_out: Iterable[str] = (),
-    missing: Sequence[float] = (),
+    missing: Sequence[float | str] = (),
 ) -> People:
     """``left_out`` are the ids in the data that were not analysed. ``missing`` codes are empty."""
     known = _Ids([*analysed, *left_out])
@@ -145,23 +145,25 @@ def _id_column(table: Table, known: _Ids) -> int:
     return best[0]
 
 
-def _cells(table: Table, column: int, rows: list[int], missing: Sequence[float]) -> pd.Series:
+def _cells(table: Table, column: int, rows: list[int], missing: Sequence[float | str]) -> pd.Series:
     """The filled cells by row: numbers if most of them are, or else text."""
     texts = pd.Series([" ".join(table.text(row, column).split()) for row in rows], rows, object)
     # "None" is an empty cell among numbers, but an answer among words.
     spellings = texts.str.casefold()
     empty = spellings.isin(_PROLIFIC_EMPTY) | texts.map(is_missing).astype(bool)
     if 2 * sum(map(is_number, texts[~empty])) <= sum(~empty):
-        words = texts[(~empty | (spellings == "none")) & ~texts.isin(map(_label, missing))]
+        words = texts[
+            (~empty | (spellings == "none")) & ~texts.isin(set(map(_label, missing)) - {"none"})
+        ]
         return words.groupby(spellings).transform(lambda same: same.mode()[0])
     filled = texts.index[~empty]
     numbers = pd.Series([table.number(row, column) for row in filled], filled, float)
     numbers = numbers[~numbers.isin(missing)]
     codes = ",".join(map(_label, find_codes(numbers.to_numpy()).certain)) if len(numbers) else ""
-    if codes:
+    if codes and "none" not in missing:
         raise InputError(
             f"{table.source}: {codes} in the column {table.header[column]!r} looks like a code for "
-            f"an empty cell. Declare it with --missing {codes}, or delete the column in a copy."
+            f"an empty cell. Declare it with --missing {codes}, or deny it with --missing none."
         )
     return numbers
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -139,7 +138,7 @@ def _forest(sizes: pd.DataFrame, quantity: str, label: Callable[[str], str]) -> 
     name_rows(axes, labels)
     reach = 1.05 * sizes[["low", "high"]].abs().max(axis=None)
     for ax, (title, part) in zip(axes, variables, strict=True):
-        colours = np.where(part["p"] < 0.05, ORANGE, BLUE)
+        colours = [ORANGE if p < 0.05 else BLUE for p in part["p"]]
         ax.axvline(0, color=GREY, lw=0.6)
         ax.hlines(part["row"], part["low"], part["high"], colours, lw=1)
         ax.scatter(part["size"], part["row"], 12, colours, zorder=3)

@@ -99,7 +99,7 @@ def _bland_altman(retest: Retest, labels: dict[str, str]) -> Figure:
         ax.axhline(mean, color=ORANGE, lw=1)
         for limit in (low, high):
             ax.axhline(limit, color=ORANGE, lw=0.7, ls="--")
-        style = {"ms": 2 if crowded else 3.5, "mew": 0, "alpha": 0.6, "rasterized": crowded}
-        ax.plot(visits.mean(axis=1), np.diff(visits), "o", color=BLUE, **style)
+        x, y, size = visits.mean(axis=1), np.diff(visits), 2 if crowded else 3.5
+        ax.plot(x, y, "o", color=BLUE, ms=size, mew=0, alpha=0.6, rasterized=crowded)
         ax.set(xlim=(means.min() - pad, means.max() + pad), ylim=(-reach, reach))
     return figure

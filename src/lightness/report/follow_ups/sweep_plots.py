@@ -19,6 +19,7 @@ from lightness.report.style import COLOURS, GREY, INK, shortened, text_width
 MOST_THIN_LINES = 40
 MOST_CURVES_TOGETHER = 16
 _LEGEND_WIDTH = 5.3  # inches
+_Style = dict[str, Any]
 
 
 def level_text(level: float | str) -> str:
@@ -77,13 +78,13 @@ class _Axis:
     def finish(self, axes: list[Axes], y_limits: tuple[float, float]) -> None:
         """Labels that would overprint their neighbours are left out."""
         left, right = min(self.ticks) - 0.08 * self.span, max(self.ticks) + 0.08 * self.span
-        inches = axes[0].get_position().width * axes[0].figure.get_figwidth() / (right - left)
+        inches = axes[0].bbox.width / axes[0].figure.dpi / (right - left)
         labels, free_from = [], -np.inf
         for place, text in self.ticks.items():
             half = (0.09 if self.slanted else 0.02 + text_width(text) / 2) / inches
             labels.append(text if place - half >= free_from else "")
             free_from = place + half if labels[-1] else free_from
-        slant = {"rotation": 35, "ha": "right"} if self.slanted else {}
+        slant: _Style = {"rotation": 35, "ha": "right"} if self.slanted else {}
         for ax in axes:
             ax.axhline(0, color=GREY, lw=0.6, zorder=0)
             ax.set_xticks(list(self.ticks), labels, **slant)
@@ -141,8 +142,8 @@ def _with_legend(
 def group(sweep: Sweep, curves: dict[str, pd.Index], quantity: str) -> Figure:
     """A panel for each curve: the observers, their mean and the models."""
     axis, means = _axis(sweep), sweep.curve
-    people = {"color": INK, "marker": "o", "ms": 4, "lw": 1.6, "zorder": 4}
-    models = {
+    people: _Style = {"color": INK, "marker": "o", "ms": 4, "lw": 1.6, "zorder": 4}
+    models: dict[str, _Style] = {
         model: {"color": COLOURS[i % len(COLOURS)], "ls": "--", "lw": 1.1, "ms": 3}
         | {"marker": "s^"[i // len(COLOURS) % 2]}
         for i, model in enumerate(sweep.predictions)
@@ -168,7 +169,9 @@ def observers(sweep: Sweep, curves: dict[str, pd.Index], quantity: str) -> Figur
     axis = _axis(sweep)
     few = len(curves) <= len(COLOURS)
     colours = COLOURS if few else colormaps["turbo"](np.linspace(0.05, 0.95, len(curves)))
-    styles = [{"color": colour, "marker": "o", "ms": 3, "lw": 1.1} for colour in colours]
+    styles: list[_Style] = [
+        {"color": colour, "marker": "o", "ms": 3, "lw": 1.1} for colour in colours
+    ]
     keys = [
         Line2D([], [], label=shortened(title), **style)
         for title, style in zip(curves, styles, strict=False)

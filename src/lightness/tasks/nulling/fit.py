@@ -151,7 +151,7 @@ def _quantiles(edges: Array, mass: Array, levels: Array) -> Array:
 
 
 def _refined(edges: Array, mass: Array, cells: int) -> Array:
-    """New edges, whose density is the cube root of the posterior's, so that its tails get cells too.
+    """New edges, as dense as the cube root of the posterior, so that its tails get cells too.
 
     A peak may reach into the next cells.
     """
