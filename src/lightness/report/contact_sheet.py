@@ -14,8 +14,8 @@ from lightness.report.style import BLUE, ORANGE, canvas, shortened
 from lightness.stimuli.stimulus import Marker, Stimulus
 
 _SIDE_PX = 280
-_SIDE_IN, _GAP_IN, _LINE_IN = 2.0, 0.1, 0.13
-_LETTERS_A_LINE = 34
+_GAP_IN, _LINE_IN = 0.1, 0.13
+_LETTERS_AN_INCH = 17
 
 
 class Thumbnail(NamedTuple):
@@ -32,7 +32,7 @@ def thumbnail(stimulus: Stimulus, codes: Array, label: str) -> Thumbnail:
     resampling = Image.Resampling.NEAREST if scale > 1 else Image.Resampling.BOX
     title = label if stimulus.role == "illusion" else f"{label}, {stimulus.role}"
     return Thumbnail(
-        "\n".join(textwrap.wrap(shortened(title), _LETTERS_A_LINE)),
+        shortened(title),
         np.asarray(image.resize((width, height), resampling)),
         tuple(stimulus.markers.values()),
     )
@@ -42,26 +42,28 @@ def contact_sheet(thumbnails: Sequence[Thumbnail]) -> Figure:
     """One set of axes, in inches, holds them all: axes for each would take far longer."""
     count = len(thumbnails)
     columns = min(count, 4 if count <= 16 else max(6, math.isqrt(count)))
-    title_in = _LINE_IN * (1.6 + max(each.title.count("\n") for each in thumbnails))
+    side_in = 2.0 if count <= 40 else 1.1  # a sheet of many stays small in memory too
+    titles = [textwrap.wrap(each.title, int(side_in * _LETTERS_AN_INCH)) for each in thumbnails]
+    title_in = _LINE_IN * (0.6 + max(map(len, titles)))
     rows = [thumbnails[start : start + columns] for start in range(0, count, columns)]
-    tallest_in = [max(len(each.codes) for each in row) * _SIDE_IN / _SIDE_PX for row in rows]
+    tallest_in = [max(len(each.codes) for each in row) * side_in / _SIDE_PX for row in rows]
     tops = np.cumsum([0, *(title_in + tallest + _GAP_IN for tallest in tallest_in)])
-    width = max(columns * (_SIDE_IN + _GAP_IN) + _GAP_IN, 3.4)
+    width = max(columns * (side_in + _GAP_IN) + _GAP_IN, 3.4)
     height = tops[-1] + 0.25
     figure, (ax,) = canvas(width, height, margins=(0, 0, 0, 0))
     ax.set(xlim=(0, width), ylim=(height, 0))
     ax.set_axis_off()
 
     dots = []
-    for place, (title, codes, markers) in enumerate(thumbnails):
+    for place, (_, codes, markers) in enumerate(thumbnails):
         row, column = divmod(place, columns)
-        high, wide = (side * _SIDE_IN / _SIDE_PX for side in codes.shape)
-        middle = _GAP_IN + column * (_SIDE_IN + _GAP_IN) + _SIDE_IN / 2
+        high, wide = (side * side_in / _SIDE_PX for side in codes.shape)
+        middle = _GAP_IN + column * (side_in + _GAP_IN) + side_in / 2
         top = tops[row] + title_in
         left = middle - wide / 2
         extent = (left, left + wide, top + high, top)
         ax.imshow(np.dstack([codes] * 3), extent=extent, aspect="auto")
-        ax.text(middle, top - 0.04, title, size=7.5, ha="center", va="bottom")
+        ax.text(middle, top - 0.04, "\n".join(titles[place]), size=7.5, ha="center", va="bottom")
         dots.append([(left + marker.x * wide, top + marker.y * high) for marker in markers])
     for target, (colour, word) in enumerate(((ORANGE, "lighter"), (BLUE, "darker"))):
         ax.plot(*np.array(dots)[:, target].T, "o", color=colour, ms=3.5, mew=0)
