@@ -28,7 +28,7 @@ for row, (name, crop) in zip(rows, FIGURES.items(), strict=True):
         "Gate": (parts.gate, {"cmap": "viridis", "vmin": 0, "vmax": 1}),
         "Blur": (model.blur_weight * parts.blur, signed),
         "Spread": (model.spread_weight * parts.spread, signed),
-        "Contrast": (model.contrast_weight * parts.contrast, signed),
+        "Contrast × 10": (10 * model.contrast_weight * parts.contrast, signed),
         "Output": (
             model(luminance, stimulus.pixels_per_degree),
             {"cmap": "gray", "vmin": 0, "vmax": 2.2},
