@@ -72,7 +72,8 @@ def _descend(matrices: Array, start: Array) -> tuple[Array, Mask]:
     """Projected gradient descent, with the step lengths of Barzilai & Borwein (1988)."""
     result, converged = start.copy(), np.zeros(len(start), bool)
     active: Array = np.arange(len(start))
-    loadings, rates = start, np.full(len(start), 0.2)
+    rates: Array = np.full(len(start), 0.2)
+    loadings = start
     gradient = _gradient(matrices, loadings)
     tolerance = _TOLERANCE * np.minimum(_dot(start, start), 1)
     for attempt in range(_MOST_STEPS + 1):

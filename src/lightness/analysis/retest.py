@@ -58,10 +58,10 @@ def _reliability(values: Array) -> dict[str, float | str]:
     if people < FEWEST_PEOPLE:
         return row | {"note": f"an ICC needs {FEWEST_PEOPLE} people who came back"}
     if np.ptp(values, axis=0).max() <= 1e-9 * abs(values).max():
-        return row | {"note": "no ICC: everyone has the same magnitude"}
+        return row | {"note": "no ICC, as everyone has the same magnitude"}
     icc, low, high = icc_a1(values)
     if icc < -1:
-        return row | {"note": "no ICC: people differ far less than their own visits do"}
+        return row | {"note": "no ICC, as people differ far less than their own visits do"}
     return row | {"icc": icc, "icc_low": max(low, -1), "icc_high": high}
 
 

@@ -47,7 +47,7 @@ def add_retest(parts: Parts, retest: Retest, label: Callable[[str], str]) -> Non
     caption = "Test-retest reliability and the mean change, with 95% intervals and uncorrected p."
     section.parts.append(Table("retest", table, caption, shown))
     for reason, rows in table[table["note"] != ""].groupby("note"):
-        section.parts.append(f"For {listing(map(label, rows.index), 4)}, {reason}.")
+        section.parts.append(f"{listing(map(label, rows.index), 4)}: {reason}.")
 
     names = list(table.index[table["n"] > 0])
     caption = (
