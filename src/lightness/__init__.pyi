@@ -5,6 +5,8 @@ from ._version import __version__ as __version__
 from .analysis import FactorSolution as FactorSolution
 from .analysis import factor_analysis as factor_analysis
 from .analysis import parallel_analysis as parallel_analysis
+from .analysis.confirmatory import Confirmatory as Confirmatory
+from .analysis.confirmatory import confirmatory_analysis as confirmatory_analysis
 from .analysis.retention import Parallel as Parallel
 from .commands.analyze.command import analyze as analyze
 from .commands.analyze.result import Analysis as Analysis
@@ -44,3 +46,4 @@ from .stimuli import Stimulus as Stimulus
 from .study import Study as Study
 from .study import load_study as load_study
 from .tasks.design import Trial as Trial
+from .tasks.nulling.fit import fit_psychometric as fit_psychometric
