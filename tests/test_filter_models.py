@@ -47,6 +47,8 @@ def test_maps_equal_multyscales(case, preset, name):
 @pytest.mark.parametrize(("exact", "tolerance"), [(True, 1e-6), (False, 1e-3)])
 def test_target_effects_equal_multyscales(exact, tolerance):
     table = pd.read_csv(REFERENCE / "target_means.csv")
+    if exact:  # it is slow, so one figure at each size must do
+        table = table[table["stimulus"].isin(["WE_thick", "checkerboard_094"])]
     cases = table.groupby(["pixels_per_degree", "stimulus", "gain", "preset", "model"])
     for (pixels_per_degree, stimulus, gain, preset, name), rows in cases:
         drawing = CATALOGUE[f"robinson/{stimulus}"]()

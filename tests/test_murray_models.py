@@ -172,7 +172,8 @@ def test_mir_passes_16_tests_with_all_7_pairs(as_published):
 
 @pytest.mark.parametrize(("name", "cells"), [("highpass", 18), ("odog", 18), ("retinex", 16)])
 def test_the_comparison_models_reproduce_table_1(as_published, name, cells):
-    assert (as_published.tests[name] == PAPER.model_tests[name]).sum() == cells
+    printed = PAPER.model_tests[name]
+    assert (as_published.tests.loc[printed.index, name] == printed).sum() == cells
 
 
 def ours_and_printed(scores, name):

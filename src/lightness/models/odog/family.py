@@ -14,7 +14,7 @@ from lightness._util.threads import thread_map
 from lightness.models.interface import checked_image
 from lightness.models.last_image import RemembersLastImage
 from lightness.models.odog.filters import SCALES, Precision, filter_bank
-from lightness.models.odog.grids import Grid, regridded, sum_on, window
+from lightness.models.odog.grids import Grid, regridded, sum_on, to_pixels, window
 from lightness.models.odog.responses import Responses
 
 _ORIENTATIONS = range(6)
@@ -75,7 +75,7 @@ class _FilterModel(ABC):
         else:
             responses = _responses(image, *settings)
             total = sum(self._normalised(responses, angle) for angle in _ORIENTATIONS)
-        return regridded(np.asarray(total), responses.finest, Grid(image.shape, 1)).astype(float)
+        return to_pixels(np.asarray(total), responses.finest).astype(float)
 
     def _precision(
         self, shape: tuple[int, int], pixels_per_degree: float, peak: float
@@ -128,6 +128,7 @@ class Lodog(_FilterModel):
         bank, total = responses.bank, responses.total(angle)
         sigma_px = PRESETS[self.preset].lodog_window_deg * bank.pixels_per_degree
         coarse = Grid.for_blur(bank.shape, sigma_px / 4, bank.coarsest)
+        coarse = coarse._replace(margin=responses.finest.margin)  # so as not to extrapolate
         gain = 1 / self._local_rms(total, responses.finest, coarse, sigma_px)
         return total * regridded(gain, coarse, responses.finest)
 

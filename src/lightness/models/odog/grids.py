@@ -109,7 +109,17 @@ def window(source: Grid, target: Grid, sigma_px: float, lag: int, dtype: np.dtyp
 
 
 def regridded(samples: Array, source: Grid, target: Grid) -> Array:
-    return samples if source == target else _interpolation(source, target, samples.dtype)(samples)
+    if source == target:
+        return samples
+    return _interpolation(source, target, _lagrange, samples.dtype)(samples)
+
+
+def to_pixels(samples: Array, source: Grid) -> Array:
+    """A grid with a margin may hold detail near its limit, which needs a far longer kernel."""
+    pixels = Grid(source.shape, 1)
+    if source.margin:
+        return _interpolation(source, pixels, _sinc, samples.dtype)(samples)
+    return regridded(samples, source, pixels)
 
 
 def sum_on(target: Grid, parts: Iterable[tuple[Grid, Array]]) -> Array:
@@ -121,10 +131,9 @@ def sum_on(target: Grid, parts: Iterable[tuple[Grid, Array]]) -> Array:
 
 
 @lru_cache(maxsize=16)
-def _interpolation(source: Grid, target: Grid, dtype: np.dtype) -> Separable:
-    # Only the thinned finest scale has a margin, and only it has detail near its grid's limit.
-    weights = _sinc if source.margin and target.step < source.step else _lagrange
-
+def _interpolation(
+    source: Grid, target: Grid, weights: Callable[[Array, int], Array], dtype: np.dtype
+) -> Separable:
     def matrix(axis: int) -> Array:
         place = (target.centres(axis) - source.centres(axis)[0]) / source.step
         return weights(place, source.size[axis])
