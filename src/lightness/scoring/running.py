@@ -1,5 +1,6 @@
 """Run models on many views: each view once through all models, which lets them share work."""
 
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -65,21 +66,24 @@ class Runner:
     def run(self, models: Sequence[NamedModel], jobs: Callable[[], Iterable[Job]]) -> Outcomes:
         """``jobs`` makes its views one at a time, so that memory is flat in their number."""
         if self.workers or not self.default_workers:
-            return self._run(models, jobs(), self.workers)
+            return self._run(models, jobs, self.workers)
         there = [model for model in models if _loads_anywhere(model)]
         here = [model for model in models if not _loads_anywhere(model)]
-        return self._run(there, jobs(), self.default_workers) | self._run(here, jobs(), None)
+        return self._run(there, jobs, self.default_workers) | self._run(here, jobs, None)
 
     def _run(
-        self, models: Sequence[NamedModel], jobs: Iterable[Job], workers: int | None
+        self, models: Sequence[NamedModel], jobs: Callable[[], Iterable[Job]], workers: int | None
     ) -> Outcomes:
         if not models:
             return {}
         kept: Outcomes = {}
         calls = (
-            joblib.delayed(_run_job)(job, tasks) for job, tasks in self._to_do(models, jobs, kept)
+            joblib.delayed(_run_job)(job, tasks) for job, tasks in self._to_do(models, jobs(), kept)
         )
-        done = joblib.Parallel(n_jobs=workers, batch_size=1, max_nbytes=None)(calls)
+        with warnings.catch_warnings():
+            # joblib takes a worker's filter bank for a leak, and replaces it. No result is lost.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+            done = joblib.Parallel(n_jobs=workers, batch_size=1, max_nbytes=None)(calls)
         return kept | {key: outcome for outcomes in done for key, outcome in outcomes.items()}
 
     def _to_do(
