@@ -213,6 +213,11 @@ def _fitted(path: Path, presentation: Presentation | None) -> NamedModel:
         word, parameters, studies = fit["model"], dict(fit["parameters"]), tuple(fit["fitted_to"])
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is not a file that lightness fit wrote: {error!r}.") from error
+    if not isinstance(word, str):
+        raise InputError(
+            f"{path} is the fit of a Python object, which has no name. Score the result's .model, "
+            "or fit the model as file.py:function."
+        )
     model = _from_word(word, presentation, path.parent).with_parameters(**parameters)
     name = path.resolve().parent.name if path.name == FIT_FILE else path.stem
     return replace(model, name=name, fitted_to=(*model.fitted_to, *studies))
