@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from numba import njit
 
@@ -15,4 +15,4 @@ def compiled(function: Function) -> Function:
     )
     with suppress(RuntimeError):  # with nowhere to keep the machine code, each run compiles it
         dispatcher.enable_caching()
-    return dispatcher
+    return cast(Function, dispatcher)

@@ -68,7 +68,7 @@ class Energy:
         self, luminance: Array, pixels_per_degree: float, weights: Weights, dtype: type = np.float64
     ) -> None:
         self.weights, self.dtype = weights, dtype
-        self.log_luminance = np.log10(luminance).astype(dtype)
+        self.log_luminance: Array = np.log10(luminance).astype(dtype)
         n = float(pixels_per_degree * weights.cell_deg)
         least_ratio = 10 ** (weights.edge_contrast if n > 1 + 1e-9 else 1e-12)
         down = _differ(luminance[:-1], luminance[1:], least_ratio)
@@ -78,7 +78,7 @@ class Energy:
         self.down = np.ascontiguousarray(self._pair_weights(down.T, junctions.T, n).T)
         self.right = np.ascontiguousarray(self._pair_weights(right, junctions, n))
         self.twist = weights.twist * n
-        edges = _count_pairs(down, right).astype(dtype)
+        edges: Array = _count_pairs(down, right).astype(dtype)
         pairs = _count_pairs(np.ones_like(down), np.ones_like(right))
         share = weights.uniform_share
         self.pixel = share / n**2 + (1 - share) / n * edges / np.maximum(pairs, 1)
@@ -93,7 +93,8 @@ class Energy:
             near |= above | below
             above[:-1], below[1:] = above[1:] & edges[:-1], below[:-1] & edges[1:]
         weights = self.weights
-        pair_weights = np.full_like(edges, weights.no_edge * weights.uniform_share, self.dtype)
+        even = weights.no_edge * weights.uniform_share
+        pair_weights: Array = np.full_like(edges, even, self.dtype)
         pair_weights[edges] = weights.edge / n
         pair_weights[edges & near] = weights.x_junction / n
         return pair_weights

@@ -78,7 +78,7 @@ class _FilterModel(ABC):
         return to_pixels(np.asarray(total), responses.finest).astype(float)
 
     def _precision(
-        self, shape: tuple[int, int], pixels_per_degree: float, peak: float
+        self, shape: tuple[int, ...], pixels_per_degree: float, peak: float
     ) -> Precision:
         """The fast path is taken where benchmarks/fast_path.py shows it to be accurate.
 

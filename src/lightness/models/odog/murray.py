@@ -31,12 +31,12 @@ class MurrayOdog:
 
 
 @lru_cache(maxsize=1)
-def _spectra(shape: tuple[int, int], pixels_per_degree: float) -> KeepsSmall:
+def _spectra(shape: tuple[int, ...], pixels_per_degree: float) -> KeepsSmall:
     """The cache for one size of image."""
     return KeepsSmall()
 
 
-def _spectrum(shape: tuple[int, int], pixels_per_degree: float, angle: float) -> Array:
+def _spectrum(shape: tuple[int, ...], pixels_per_degree: float, angle: float) -> Array:
     """Of one orientation's kernels, summed over scales."""
     y, x = (fft.ifftshift(np.arange(side) - side // 2) for side in shape)
     across = (x * np.cos(angle) - y[:, None] * np.sin(angle)) ** 2
