@@ -40,6 +40,7 @@ _HEADINGS = {
     "tests_of": "Tests",
     "pairs_of": "Pairs",
 }
+_two_decimals = partial(with_interval, digits=2)
 
 
 def model_finding(scores: Scores) -> str:
@@ -97,9 +98,7 @@ def _sizes(scores: Scores) -> str:
     if scores.sizes is None or scores.table["r"].isna().all():
         return ""
     estimates = scores.sizes.loc[scores.table.index, ["r", "r_low", "r_high"]].dropna()
-    values = ", ".join(
-        f"{model} {with_interval(*row, 2)}" for model, *row in estimates.itertuples()
-    )
+    values = ", ".join(f"{model} {_two_decimals(*row)}" for model, *row in estimates.itertuples())
     sentence = f"Correlation (r) of effects with people's magnitudes, with 95% interval: {values}"
     if scores.ceiling and pd.notna(ceiling := scores.ceiling["r"].value):
         sentence += f"; a perfect model would reach about {number(ceiling)}"
@@ -116,7 +115,7 @@ def score_section(scores: Scores) -> Section:
     shown = rounded(shown, _HEADINGS | titles)
     if scores.intervals is not None:
         for (model, factor), row in scores.intervals.iterrows():
-            shown.loc[model, (_HEADINGS | titles)[factor]] = with_interval(*row, 2)
+            shown.loc[model, (_HEADINGS | titles)[factor]] = _two_decimals(*row)
     caption = "Model scores."
     if titles:
         kind = "group" if human.are_groups else "FBM"
@@ -164,7 +163,7 @@ def _remarks(scores: Scores) -> list[str]:
     if scores.ceiling and pd.notna(scores.ceiling["tau"].value):
         remarks.append(
             "With this many people, a model that knew the true means would reach about τ = "
-            f"{with_interval(*scores.ceiling['tau'], 2)}."
+            f"{_two_decimals(*scores.ceiling['tau'])}."
         )
     return remarks
 
@@ -175,7 +174,7 @@ def _differences(scores: Scores) -> Table | None:
         return None
     titles = scores.human.score_labels | {"uniqueness": _HEADINGS["uniqueness"]}
     cells = [
-        with_interval(row.difference, row.low, row.high, 2) + (" *" if row.excludes_zero else "")
+        _two_decimals(row.difference, row.low, row.high) + (" *" if row.excludes_zero else "")
         for row in differences.itertuples()
     ]
     shown = pd.Series(cells, differences.index).unstack("factor")[list(titles)]
@@ -215,8 +214,8 @@ def sizes_table(scores: Scores, name: str = "sizes") -> Table:
     correlations = sizes[["r", "r_low", "r_high"]].to_numpy()
     errors = sizes[["error", "error_low", "error_high"]].to_numpy()
     cells = {
-        "r": [with_interval(*row, 2) for row in correlations],
-        error: [with_interval(*row, decimals(errors)) for row in errors],
+        "r": [_two_decimals(*row) for row in correlations],
+        error: [with_interval(value, low, high, decimals(errors)) for value, low, high in errors],
     }
     shown = pd.DataFrame(cells, sizes.index)
     caption = (
