@@ -142,6 +142,14 @@ def test_markdown_shows_any_text_as_it_is(text):
     assert html.unescape(shown[1]) == " ".join(text.split())
 
 
+def test_markdown_starts_no_list_with_a_bracket():
+    assert MARKDOWN.render(escape_markdown("2) a")) == "<p>2) a</p>\n"
+
+
+def test_markdown_leaves_brackets_within_a_line_alone():
+    assert escape_markdown("White (size=2) at n = 5.") == "White (size=2) at n = 5."
+
+
 @given(names)
 def test_a_markdown_table_keeps_its_cells(name):
     page = MARKDOWN.render(markdown_table(pd.DataFrame({"Name": [name], "x": ["1.50"]}), "A", 1))

@@ -6,9 +6,9 @@ import pandas as pd
 
 # Whatever CommonMark, GitHub or Pandoc gives a meaning within a line; the colon and dot that turn
 # an address into a link; and what starts a list or a rule.
-_MARKDOWN = re.compile(
-    r"[\\`*_~^$<>\[\]{}|&#@]|:(?=\S)|(?<=www)\.|^[-+=:]|(?<=\d)[.)](?=\s|$)", re.IGNORECASE
-)
+_MARKDOWN = re.compile(r"[\\`*_~^$<>\[\]{}|&#@]|:(?=\S)|(?<=www)\.|^[-+=:]", re.IGNORECASE)
+_LIST_NUMBER = re.compile(r"^\(?\d+(?=[.)](?: |$))")
+
 _MATH = {
     "<": "<",
     ">": ">",
@@ -41,7 +41,8 @@ _LATEX = str.maketrans(
 
 def escape_markdown(text: object) -> str:
     """One line that Markdown shows as it is written, wherever it stands."""
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(str(text).split()))
+    escaped = _MARKDOWN.sub(r"\\\g<0>", " ".join(str(text).split()))
+    return _LIST_NUMBER.sub(r"\g<0>\\", escaped)
 
 
 def escape_latex(text: object) -> str:
