@@ -340,3 +340,9 @@ def test_compare_matches_reordered_and_reflected_factors(three_factors, tmp_path
 def test_compare_refuses_an_analysis_without_factors(three_factors):
     with pytest.raises(lightness.InputError, match="has no factors"):
         lightness.compare(three_factors, analyze(factored_table(list("abcd"), 1, 30)))
+
+
+def test_the_simulators_record_is_not_counted_as_an_unused_data_file(small_study, tmp_path):
+    lightness.simulate(small_study, 3, tmp_path)
+    result = lightness.analyze(tmp_path, small_study, models="none")
+    assert "Data files used: 3 of 3" in result.document().sections[0].parts[0]

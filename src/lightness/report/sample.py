@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from lightness.data.tables import SUFFIXES
 from lightness.report import people_plots
 from lightness.report.document import Plot, Section, Table, heading, plural, series
 
@@ -100,9 +101,9 @@ class Sample:
         steps["Analysed"] = analysis.sessions
         section = Section("Who was analysed")
         text = f"{self.participants()} {self.exclusions()}"
-        if files:
-            used = sum(file.used for file in files)
-            text += f" Files used: {used} of {len(files)}, as files.csv lists."
+        tables = [file for file in files if file.used or file.name.lower().endswith(SUFFIXES)]
+        used = sum(file.used for file in tables)
+        text += f" Data files used: {used} of {len(tables)}, as files.csv lists."
         section.parts.append(text)
         if self.reasons:
             caption = (
