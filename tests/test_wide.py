@@ -279,6 +279,18 @@ def test_another_table_of_that_name_is_not():
     assert not read(CLEAN, name="magnitudes.csv").already_cleaned
 
 
+def test_a_users_exact_magnitudes_have_their_codes_emptied():
+    table = CLEAN / 7
+    table.iloc[3, 2] = -99
+    assert np.isnan(read(table, name="magnitudes.csv").magnitudes.iloc[3, 2])
+
+
+def test_a_users_exact_magnitudes_do_not_make_age_an_illusion():
+    table = (CLEAN / 7).assign(age=np.random.default_rng(2).integers(18, 70, len(CLEAN)))
+    wide = read(table, name="magnitudes.csv")
+    assert (wide.left_out, wide.already_cleaned) == (["age"], False)
+
+
 def analyze(table, folder, **options):
     table.to_csv(folder / "table.csv", sep=";", decimal=",")
     return lightness.analyze(folder / "table.csv", factors=0, models="none", **options)

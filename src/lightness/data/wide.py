@@ -84,14 +84,13 @@ def read_wide(
     spelling = {name_key(name): name for name in known_names}
     known = [i for i, name in enumerate(table.header) if name_key(name) in spelling]
     asked = wide_columns.columns_asked_for(table, illusions) if illusions else None
-    cleaned = _is_our_own(table) if already_cleaned is None else already_cleaned
 
     values = {i: _numbers(table, i, missing, strict=False) for i in table.numeric_columns()}
     _refuse_correlations(table, values)
-    if not (illusions or known or cleaned):
+    if not (illusions or known or already_cleaned):
         _refuse_transposed(table, values, spelling)
     notes = [f"Row {line} holds labels, and is skipped." for line in table.label_lines]
-    if not cleaned and (summaries := _summary_rows(table, values)):
+    if not already_cleaned and (summaries := _summary_rows(table, values)):
         lines = listing(f"row {table.lines[row]}" for row in summaries)
         notes.append(f"Left out, as statistics of the other rows: {lines}.")
         people = sorted(set(range(len(table.rows))) - set(summaries))
@@ -103,7 +102,7 @@ def read_wide(
         chosen = [column for column in asked if column != id_column]
     elif only_known:
         chosen = known
-    elif illusions or cleaned:
+    elif illusions or already_cleaned:
         chosen = sorted({*known, *values})
     else:
         chosen = wide_columns.columns_by_values(table, values, known)
@@ -122,12 +121,15 @@ def read_wide(
         pd.Index(ids, name="participant"),
         dtype=float,
     )
-    if chosen and not cleaned and not np.isnan(list(missing)).any():
+    if chosen and not already_cleaned and not np.isnan(list(missing)).any():
         notes += _empty_the_codes(magnitudes, table, missing)
     left_out = [
         name for i, name in enumerate(table.header) if name and i not in (*chosen, id_column)
     ]
-    return WideTable(magnitudes, left_out, notes, _simulated_rows(table, magnitudes.index), cleaned)
+    if already_cleaned is None:  # ours has nothing to leave out or to remark on
+        already_cleaned = not (left_out or notes) and _is_our_own(table)
+    simulated = _simulated_rows(table, magnitudes.index)
+    return WideTable(magnitudes, left_out, notes, simulated, already_cleaned)
 
 
 def _numbers(table: Table, column: int, missing: Collection[float], strict: bool = True) -> Array:
@@ -136,8 +138,12 @@ def _numbers(table: Table, column: int, missing: Collection[float], strict: bool
 
 
 def _is_our_own(table: Table) -> bool:
-    """A magnitudes.csv that was taken out of its results folder still has all its decimals."""
-    if "magnitudes" not in PurePosixPath(table.source).name or table.header[0] != "participant":
+    """A magnitudes.csv that was taken out of its results folder keeps the start of its name, its
+    sorted ids and all its decimals."""
+    ids, name = table.texts(0), PurePosixPath(table.source).name
+    if not name.startswith("magnitudes") or table.header[0] != "participant" or ids != sorted(ids):
+        return False
+    if "filler" in map(name_key, table.header):  # ours is without it
         return False
     return any(len(cell.partition(".")[2]) > 12 for row in table.rows[:20] for cell in row[1:])
 
