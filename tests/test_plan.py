@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import SMALL_STUDY
+from report_helpers import saved_without_plots
 from scipy import stats
 
 import lightness
@@ -12,6 +13,8 @@ from lightness.analysis.choices import against_chance
 from lightness.analysis.retest import icc_a1
 from lightness.commands.plan.power import fewest_people, one_sample_power, two_sample_power
 from lightness.commands.plan.precision import observers_of
+from lightness.experiments.observers import pilot_population
+from lightness.tasks.population import published_population
 
 RUNS = 600
 SWEEP = """
@@ -82,6 +85,15 @@ def test_a_pilot_gives_the_loadings(small_study, tmp_path):
     )
     assert plan.recruit == 600
     assert "simulated pilot" in (tmp_path / "plan" / "report.html").read_text("utf-8")
+
+
+def test_a_pilots_repetitions_do_not_shrink_the_error_of_one_trial(tmp_path):
+    study = study_from(tmp_path, f"{SWEEP}[adjustment]\nrepetitions = 3")
+    sessions = lightness.simulate(study, 100, tmp_path / "data")
+    pilot = lightness.analyze(sessions, study, models="none", factors=0)
+    saved_without_plots(pilot, tmp_path / "pilot")
+    found = pilot_population(study, tmp_path / "pilot").error_sd
+    assert found == pytest.approx(published_population(study).error_sd, rel=0.25)
 
 
 def test_a_sweep_has_the_planned_power_for_its_noisiest_pair(sweep):

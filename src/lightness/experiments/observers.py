@@ -7,8 +7,11 @@ import numpy as np
 import pandas as pd
 
 from lightness.data.loadings import read_by_illusion, read_loadings
+from lightness.data.tables import read_table
 from lightness.study import Study
 from lightness.tasks.population import TYPICAL, Population, published_population
+
+_TRIALS_IN_A_REPETITION = 4  # an ICC takes two rotations, each with two targets
 
 
 def pilot_population(study: Study, results: Path) -> Population:
@@ -26,7 +29,22 @@ def pilot_population(study: Study, results: Path) -> Population:
         loadings, origin = _uncorrelated_loadings(study, results), f"{origin} and its loadings."
     else:
         loadings, origin = base.loadings, f"{origin} and loadings made up from the groups."
-    return replace(base, stimuli=measured.fillna(base.stimuli), loadings=loadings, origin=origin)
+    pooled = replace(base, stimuli=measured.fillna(base.stimuli), loadings=loadings, origin=origin)
+    # Only an ICC that the pilot measured says how much of its SD is error.
+    return pooled.with_errors_grown(_repetitions(study, results).where(measured["icc"].notna(), 1))
+
+
+def _repetitions(study: Study, results: Path) -> pd.Series:
+    """Behind each stimulus's magnitudes, over all visits. Without ``by_person.csv``, which names
+    people and may have been withheld, the pilot is taken to have had the study's own."""
+    own = pd.Series(study.task_settings.repetitions * study.settings.session.count, study.names())
+    if not (results / "by_person.csv").exists():
+        return own
+    table = read_table(results / "by_person.csv")
+    people, names = (table.texts(table.require(name)) for name in ("participant", "illusion"))
+    trials = pd.Series(table.numbers(table.require("n")), [people, names]).groupby(level=[0, 1])
+    usual = trials.sum().groupby(level=1).median()
+    return (usual / _TRIALS_IN_A_REPETITION).reindex(own.index).fillna(own)
 
 
 def _uncorrelated_loadings(study: Study, results: Path) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The true magnitudes of simulated people. Means, SDs and ICCs can be published ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -63,6 +63,14 @@ class Population:
     @property
     def is_filler(self) -> Array:
         return self.stimuli.index.isin(self.study.names("filler"))
+
+    def with_errors_grown(self, factors: pd.Series) -> "Population":
+        """The same true magnitudes, with each stimulus's error variance times its factor."""
+        reliable = pd.Series(self._reliable_share, self.stimuli.index)
+        growth = reliable + (1 - reliable) * factors[reliable.index]  # of the whole variance
+        stimuli = self.stimuli.assign(sd=self.stimuli["sd"] * growth**0.5, icc=reliable / growth)
+        loadings = self.loadings.div(growth[self.loadings.index] ** 0.5, axis="index")
+        return replace(self, stimuli=stimuli, loadings=loadings)
 
     def recruit(self, people: int, rng: np.random.Generator) -> Truth:
         loadings = self._all_loadings
