@@ -172,6 +172,22 @@ def test_new_keeps_vary_and_the_helpers_of_a_function(tmp_path):
     assert (path.parent / "stimuli" / "helper.py").exists()
 
 
+def test_new_copies_the_data_files_that_a_function_opens(tmp_path):
+    source = tmp_path / "source"
+    study_from(source, f"{SQUARES}vary = {{ size = [4, 8] }}")
+    (source / "squares.py").rename(source / "helper.py")
+    (source / "squares.py").write_text(
+        "import pathlib, helper\n"
+        "def squares(size):\n"
+        "    file = pathlib.Path(__file__).with_name(f'{size}.txt')\n"
+        "    return helper.squares(int(file.read_text()))"
+    )
+    for size in (4, 8, 12):
+        (source / f"{size}.txt").write_text(str(size))
+    path = lightness.new_study(tmp_path / "mine", source)
+    assert {file.name for file in path.parent.rglob("*.txt")} == {"4.txt", "8.txt"}
+
+
 def test_new_never_replaces_a_study(tmp_path):
     (tmp_path / "study.toml").write_text("mine")
     with pytest.raises(InputError, match="exists already"):

@@ -11,7 +11,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import update_wrapper
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -110,6 +110,37 @@ def imported_files(folder: Path) -> set[Path]:
     package = _package_name(folder.resolve())
     modules = [module for name, module in sys.modules.items() if name.startswith(package)]
     return {Path(file) for module in modules if (file := getattr(module, "__file__", None))}
+
+
+@contextmanager
+def watching_data_files(folder: Path) -> Iterator[set[Path]]:
+    """A set that gains, at the end, the folder's files other than code that were opened meanwhile.
+
+    Python does not see what a compiled library opens for itself.
+    """
+    opened: list[str | Path] = []
+    is_watching = True
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if is_watching and event == "open" and isinstance(arguments[0], str | Path):
+            opened.append(arguments[0])
+
+    files: set[Path] = set()
+    sys.addaudithook(note)  # it cannot be removed, only silenced
+    try:
+        yield files
+    finally:
+        is_watching = False
+    files.update(path for name in opened if _is_data_in(folder, path := Path(name).resolve()))
+
+
+def _is_data_in(folder: Path, path: Path) -> bool:
+    """The folder may also hold Python itself, and hidden caches."""
+    if not path.is_relative_to(folder.resolve()) or path.is_relative_to(sys.prefix):
+        return False
+    parts = path.relative_to(folder.resolve()).parts
+    is_hidden = any(part.startswith((".", "__pycache__")) for part in parts)
+    return path.is_file() and path.suffix != ".py" and not is_hidden
 
 
 def python_files(folder: Path) -> list[Path]:

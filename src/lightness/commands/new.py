@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ import tomli_w
 from lightness._util.errors import InputError, listing
 from lightness._util.settings_file import read_toml
 from lightness._util.text import file_stem
-from lightness._util.user_code import imported_files
+from lightness._util.user_code import imported_files, watching_data_files
 from lightness._util.writing import Output
 from lightness.experiments.layout import pinned_scale_deg
 from lightness.study import BUILTIN_STUDIES, Study, StudyLike, load_study
@@ -71,7 +72,7 @@ def _copy(study: Study, name: str) -> dict[str, bytes]:
         return _files(study, read_toml(study.path), name)  # where `vary` is not yet expanded
 
     # A built-in study's file is edited as text, so as to keep its comments.
-    files = {file.name: file.read_bytes() for file in _code_of(study)}
+    files = {file.name: file.read_bytes() for file in _needed_by_functions(study)}
     text = study.path.read_text("utf-8")
     heading = f'name = "{name}"\ntitle = ""  # for the report\ntexts = "texts.toml"\n'
     text = re.sub(r"(?m)^title = .*\n", "", text, count=1)
@@ -101,7 +102,7 @@ def _files(study: Study, settings: dict[str, Any], name: str) -> dict[str, bytes
         files[copied] = file.read_bytes()
         return copied
 
-    helpers = _code_of(study)
+    helpers = _needed_by_functions(study)
     for entry in settings["stimuli"]:
         for key in sorted({"image", "mask", "function"} & entry.keys()):
             written = entry[key].rpartition(":")[0] if key == "function" else entry[key]
@@ -135,13 +136,19 @@ def _inline(value: Any) -> str:
     return tomli_w.dumps({"key": value}).removeprefix("key = ").rstrip()
 
 
-def _code_of(study: Study) -> set[Path]:
-    """The Python files that its functions need, which drawing one picture of each shows."""
-    one_of_each = {entry.function: name for name, entry in study.entries.items() if entry.function}
+def _needed_by_functions(study: Study) -> set[Path]:
+    """The code and the data files that its functions use, which drawing each picture shows."""
+    by_folder = defaultdict(list)
+    for name, entry in study.entries.items():
+        if entry.function:
+            by_folder[(study.source_folder / entry.function.rpartition(":")[0]).parent].append(name)
     files = set()
-    for reference, name in one_of_each.items():
-        study.noisy_stimulus(name, 0)  # unlike study.stimulus, this always runs the code
-        files |= imported_files((study.source_folder / reference.rpartition(":")[0]).parent)
+    for folder, names in by_folder.items():
+        with watching_data_files(folder) as data_files:
+            for name in names:
+                study.noisy_stimulus(name, 0)  # unlike study.stimulus, this always runs the code
+                files |= imported_files(folder)
+        files |= data_files
     return files
 
 
