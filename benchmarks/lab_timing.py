@@ -16,8 +16,8 @@ import lightness
 from lightness.experiments.lab import window as shell
 from lightness.experiments.lab.session import LabSession
 from lightness.experiments.layout import Layout
-from lightness.experiments.machine import Event
 from lightness.experiments.scene import coming, scene
+from lightness.tasks.design import Event
 
 
 def timings(size, folder):

@@ -5,7 +5,8 @@ import tomli_w
 from lightness import Display, load_study
 from lightness.experiments.lab.session import LabSession
 from lightness.experiments.layout import Layout
-from lightness.experiments.machine import Event, start_trial
+from lightness.experiments.machine import start_trial
+from lightness.tasks.design import Event
 
 GRIDS = [  # 16 x 16 cells, so they cost nothing to draw; the snake's targets are not side by side
     {"name": "Contrast", "builtin": "murray/simcon"},

@@ -260,26 +260,54 @@ def test_kills_lose_and_repeat_nothing(x_display, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("name", ["kobayashi-shapiro-1", "kobayashi-shapiro-2"])
-def test_the_screen_shows_exact_codes_geometry_and_dots(x_display, tmp_path, name):
-    study, plan = lightness.load_study(name), lightness.schedule(name, 0)
-    indices = {trial.stimulus: index for index, trial in enumerate(plan.trials)}.values()
-    side, top, left = 960, 120, 480  # 0.8 of the height, centred
-    source = ((np.arange(side) + 0.5) * 1024 / side).astype(int)
-    for index, frame in zip(
-        indices, psychopy_frames(x_display, name, 0, indices, tmp_path), strict=True
-    ):
-        trial = plan.trials[index]
-        stimulus = study.stimulus(trial.stimulus)
-        picture = np.rot90(frame[top : top + side, left : left + side], trial.rotation // 90)
-        dot = (picture == RED).all(axis=2)
-        codes = np.rint(255 * stimulus.luminance ** (1 / 2.2))[np.ix_(source, source)]
-        assert (picture[~dot] == codes[~dot, None]).all()
-        assert picture[0, 0, 0] == 186
-        assert dot.sum() >= 20
-        assert getattr(stimulus, trial.target)[np.ix_(source, source)][dot].all()
-        assert frame[top - 1, left, 0] == frame[top + side, left + side, 0] == frame[0, -1, 0] < 60
+SIDE, TOP, LEFT = 960, 120, 480  # a picture at 0.8 of the screen's height, centred
 
+
+@pytest.fixture(scope="module", params=["kobayashi-shapiro-1", "kobayashi-shapiro-2"])
+def screens(request, x_display, tmp_path_factory):
+    """A study's plan, and for each of its stimuli one trial with the frame that PsychoPy drew."""
+    plan, folder = lightness.schedule(request.param, 0), tmp_path_factory.mktemp("frames")
+    indices = {trial.stimulus: index for index, trial in enumerate(plan.trials)}.values()
+    frames = psychopy_frames(x_display, request.param, 0, indices, folder)
+    return plan, [(plan.trials[i], frame) for i, frame in zip(indices, frames, strict=True)]
+
+
+def upright_picture(trial, frame):
+    return np.rot90(frame[TOP : TOP + SIDE, LEFT : LEFT + SIDE], trial.rotation // 90)
+
+
+def at_screen_size(image):
+    source = ((np.arange(SIDE) + 0.5) * len(image) / SIDE).astype(int)
+    return image[np.ix_(source, source)]
+
+
+def test_the_screen_shows_each_picture_in_exact_codes(screens):
+    plan, shown = screens
+    for trial, frame in shown:
+        picture = upright_picture(trial, frame)
+        luminance = at_screen_size(plan.design.study.stimulus(trial.stimulus).luminance)
+        no_dot = (picture != RED).any(axis=2)
+        assert (picture[no_dot] == np.rint(255 * luminance ** (1 / 2.2))[no_dot, None]).all()
+        assert picture[0, 0, 0] == 186
+
+
+def test_the_dot_lies_on_the_trials_target(screens):
+    plan, shown = screens
+    for trial, frame in shown:
+        dot = (upright_picture(trial, frame) == RED).all(axis=2)
+        target = getattr(plan.design.study.stimulus(trial.stimulus), trial.target)
+        assert dot.sum() >= 20
+        assert at_screen_size(target)[dot].all()
+
+
+def test_the_background_begins_at_the_pictures_edge(screens):
+    for _, frame in screens[1]:
+        assert frame[TOP - 1, LEFT, 0] == frame[TOP + SIDE, LEFT + SIDE, 0] == frame[0, -1, 0] < 60
+
+
+def test_the_patch_has_its_code_and_size_on_an_even_checkerboard(screens):
+    plan, shown = screens
+    for trial, frame in shown:
         around = frame[PATCH[0] - 61 : PATCH[0] + 61, PATCH[1] - 61 : PATCH[1] + 61, 0]
         patch = round(255 * plan.design.levels[trial.start] ** (1 / 2.2))
         assert (around[37:-37, 37:-37] == patch).all()

@@ -8,8 +8,8 @@ from helpers import rows_of
 from playing import PROFILE, drawn, make_study, play, sit, to_trial
 
 from lightness import Display, InputError
-from lightness.experiments.machine import Event
 from lightness.experiments.scene import resample, scene
+from lightness.tasks.design import Event
 
 FILLER = {"name": "Filler", "builtin": "redrawn/filler", "role": "filler"}
 LADDER = [round(0.02 * step, 2) for step in range(-8, 9)]

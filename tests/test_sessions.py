@@ -13,9 +13,9 @@ from playing import PROFILE, make_study, play, sit, to_trial
 import lightness
 from lightness import Display, InputError, load_study
 from lightness.experiments.display import display_for
-from lightness.experiments.machine import Event
 from lightness.experiments.scene import scene
 from lightness.study import texts
+from lightness.tasks.design import Event
 from lightness.tasks.view import RED
 
 ODD_IDS = [

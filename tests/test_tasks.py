@@ -15,9 +15,10 @@ import lightness
 from lightness import Display, InputError, load_study
 from lightness.experiments.lab.typesetting import wrap
 from lightness.experiments.lab.wheel import Wheel
-from lightness.experiments.layout import Layout, pinned_scale_deg
+from lightness.experiments.layout import Layout
 from lightness.experiments.machine import State
 from lightness.experiments.scene import coming, contrast, ink, resample
+from lightness.experiments.schedule import design_for
 from lightness.study.texts import default_texts, direction, load_texts
 from lightness.tasks import TASKS
 
@@ -155,7 +156,7 @@ def test_a_known_display_shows_murrays_figures_at_eight_degrees():
 def test_a_pinned_scale_keeps_sizes_when_a_picture_goes(tmp_path, task):
     both = make_study(tmp_path, task, [drawn("Small", width_deg=5), drawn("Large")])
     one = make_study(
-        tmp_path, task, [drawn("Small", width_deg=5)], scale_deg=pinned_scale_deg(both)
+        tmp_path, task, [drawn("Small", width_deg=5)], scale_deg=design_for(both).scale_deg
     )
     before, after = (Layout(study, Display()).design.size("Small") for study in (both, one))
     assert before == after

@@ -14,6 +14,7 @@ from psychopy_frames import psychopy_frames, without_text
 import lightness
 from lightness.experiments import machine
 from lightness.experiments.scene import scene
+from lightness.tasks.design import Event
 
 SEED = 7
 STIMULI = [*GRIDS, drawn("Tall", "stacked", width_deg=4, columns=80)]
@@ -88,7 +89,7 @@ def in_lab(study, seed, saved, events):
     schedule, rows, looks = lightness.schedule(study, seed), [], []
     state = machine.begin(schedule, saved)
     for event in events:
-        state, row = machine.step(schedule, state, machine.Event(*event))
+        state, row = machine.step(schedule, state, Event(*event))
         if row:
             rows.append(row)
         pictures, fills, texts = scene(schedule, state, 500, 301)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lightness._util.errors import no_warnings
+from lightness.analysis.descriptives import varies
 from lightness.data.people import FEWEST_IN_GROUP, People
 
 FEWEST_FOR_CORRELATION = 4
@@ -79,15 +80,11 @@ def people_effects(people: People, measures: dict[str, pd.DataFrame]) -> PeopleE
     )
 
 
-def _varies(values: pd.Series) -> bool:
-    return bool(values.std() > 1e-9 * values.abs().max())
-
-
 def _correlation(covariate: pd.Series, values: pd.Series) -> dict[str, object]:
     from scipy.stats import pearsonr, spearmanr
 
     x, y = covariate.dropna(), values[covariate.notna()]
-    if len(x) < FEWEST_FOR_CORRELATION or not (_varies(x) and _varies(y)):
+    if len(x) < FEWEST_FOR_CORRELATION or not (varies(x) and varies(y)):
         return {"n": len(x)}
     test = pearsonr(x, y)
     low, high = test.confidence_interval()
@@ -108,7 +105,7 @@ def _difference(groups: dict[str, pd.Series]) -> dict[str, object]:
     from scipy.stats import ttest_ind
 
     row: dict[str, object] = {"groups": len(groups), "n": sum(map(len, groups.values()))}
-    if len(groups) < 2 or not all(map(_varies, groups.values())):
+    if len(groups) < 2 or not all(map(varies, groups.values())):
         return row
     long = pd.concat(groups, names=["group"]).rename("value").reset_index("group")
     squares = long.groupby("group")["value"].transform("mean").var()

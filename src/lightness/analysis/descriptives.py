@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtri, stdtr, stdtrit
+from numpy.typing import ArrayLike
+from scipy.special import stdtr, stdtrit
 
 from lightness._util.arrays import Array
+from lightness.analysis.icc import agreement
 
 _ROUNDING_ERROR = 1e-12  # relative to the values
 
@@ -43,6 +45,12 @@ def t_tests(table: pd.DataFrame, against: float = 0.0) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def varies(scores: ArrayLike, source: ArrayLike | None = None) -> bool:
+    """Whether any column differs by more than its rounding error, or that of its ``source``."""
+    size = np.abs(np.asarray(scores if source is None else source)).max()
+    return bool(np.ptp(np.asarray(scores), axis=0).max() > 1e-9 * size)
+
+
 def direction(low: pd.Series, high: pd.Series, against: float = 0.0) -> pd.Series:
     """1 or -1 where an interval lies wholly above or below ``against``, and otherwise 0."""
     above, below = low > against + _ROUNDING_ERROR, high < against - _ROUNDING_ERROR
@@ -61,27 +69,11 @@ def icc_2k(ratings: Array) -> Reliability:
         return Reliability(note=ONE_ROTATION)
     if n < 3:
         return Reliability(note=TOO_FEW_PEOPLE)
-    rows, columns = ratings.mean(axis=1, keepdims=True), ratings.mean(axis=0)
-    if rows.std() <= _ROUNDING_ERROR * abs(ratings).max():
+    if ratings.mean(axis=1).std() <= _ROUNDING_ERROR * abs(ratings).max():
         return Reliability(note=NO_VARIANCE)
-    between_people, between_columns = k * rows.var(ddof=1), n * columns.var(ddof=1)
-    error = ((ratings - rows - columns + ratings.mean()) ** 2).sum() / ((n - 1) * (k - 1))
-
-    def icc(scale: float) -> float:
-        people = scale * between_people
-        variance = people + (between_columns - error) / n
-        return float((people - error) / variance) if variance > 0 else np.nan
-
-    estimate = icc(1)
+    estimate, low, high = agreement(ratings, of_mean=True)
     if not estimate >= -1:
         return Reliability(note=NO_RELIABLE_VARIANCE)
-    with np.errstate(all="ignore"):
-        single = (between_people - error) / (
-            between_people + (k - 1) * error + k * (between_columns - error) / n
-        )
-        a, b = k * single * between_columns, (n * (1 + (k - 1) * single) - k * single) * error
-        df = (a + b) ** 2 / (a**2 / (k - 1) + b**2 / ((n - 1) * (k - 1)))  # Satterthwaite
-        low, high = icc(1 / fdtri(n - 1, df, 0.975)), icc(fdtri(df, n - 1, 0.975))
     # With next to no degrees of freedom the approximation fails, and misses its own estimate.
     return Reliability(estimate, low, high) if high >= estimate else Reliability(estimate)
 

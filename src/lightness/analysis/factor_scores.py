@@ -5,9 +5,8 @@ import pandas as pd
 
 from lightness._util.arrays import Array
 from lightness.analysis.correlation import correlations
-from lightness.analysis.factors import FactorSolution, best_fit
+from lightness.analysis.factors import SALIENT, FactorSolution, best_fit
 
-SALIENT_LOADING = 0.3
 ALL_ILLUSIONS = "all illusions"
 
 
@@ -50,7 +49,7 @@ def omega(table: pd.DataFrame, solution: FactorSolution) -> pd.DataFrame:
     strongest = loadings.abs().idxmax(axis=1)
     rows = {}
     for factor, quality in zip(loadings, determinacy, strict=True):
-        members = ((strongest == factor) & (loadings[factor].abs() >= SALIENT_LOADING)).to_numpy()
+        members = ((strongest == factor) & (loadings[factor].abs() >= SALIENT)).to_numpy()
         rows[factor] = {"illusions": members.sum(), "determinacy": quality}
         if members.sum() >= 3:
             signs = np.sign(loadings[factor].to_numpy()[members])

@@ -16,6 +16,7 @@ from lightness.analysis.extraction import LOWEST_PSI, extract, usual_start
 from lightness.analysis.fit import discrepancy, fit_statistics, most_factors, with_unit_diagonal
 from lightness.analysis.rotation import Rotation, congruence, explained, rotate
 
+SALIENT = 0.3  # a smaller loading does not make an illusion a member of a factor
 FURTHER_STARTS = 20
 _ROUNDING = 1e-6  # a discrepancy that is lower by less is the same fit
 # A factor takes a group's name if its congruence with membership of that group reaches the first,

@@ -4,15 +4,19 @@ Both take ``values``, people x conditions, and ``design``, which has a row for e
 conditions and a column for each variable. The design must be fully crossed.
 """
 
+from collections.abc import Sequence
 from functools import reduce
 from itertools import combinations, pairwise
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from lightness._util.arrays import Array
 from lightness._util.errors import no_warnings
+from lightness.analysis.descriptives import varies
+
+Level = TypeVar("Level")
 
 FEWEST_FOR_ANOVA = 3  # two people say nothing about sphericity
 MOST_LEVELS_FOR_ALL_PAIRS = 12
@@ -50,7 +54,7 @@ def anova(values: pd.DataFrame, design: pd.DataFrame) -> pd.DataFrame:
             contrasts = cells @ reduce(np.kron, bases).T
             df = contrasts.shape[1]
             row = {"effect": " × ".join(effect), "df1": df, "df2": df * (people - 1), "n": people}
-            if _varies(contrasts, cells):
+            if varies(contrasts, cells):
                 one_way = pd.DataFrame(contrasts @ helmert(df + 1)).rename_axis("person")
                 long = one_way.reset_index().melt("person", var_name="level")
                 with no_warnings():  # Mauchly's test, which is not used, needs more people
@@ -83,17 +87,20 @@ def paired_contrasts(values: pd.DataFrame, design: pd.DataFrame) -> pd.DataFrame
             level: values[levels.index[levels == level]].mean(axis=1, skipna=False)
             for level in ordered_levels(levels)
         }
-        pairs = (
-            combinations(means, 2) if len(means) <= MOST_LEVELS_FOR_ALL_PAIRS else pairwise(means)
-        )
         rows = [
             {"variable": variable, "first": a, "second": b, **_paired(means[a], means[b])}
-            for a, b in pairs
+            for a, b in compared_pairs(list(means))
         ]
         table = pd.DataFrame(rows, columns=CONTRAST_COLUMNS, dtype=object)
         table = table.astype(dict.fromkeys(CONTRAST_COLUMNS[3:], float) | {"df": "Int64", "n": int})
         tables.append(table.assign(p=pingouin.multicomp(table["p_uncorrected"], method="holm")[1]))
     return pd.concat(tables, ignore_index=True)
+
+
+def compared_pairs(levels: Sequence[Level]) -> list[tuple[Level, Level]]:
+    """All pairs of a variable's ordered levels; or, of many, the neighbours."""
+    is_short = len(levels) <= MOST_LEVELS_FOR_ALL_PAIRS
+    return list(combinations(levels, 2) if is_short else pairwise(levels))
 
 
 def ordered_levels(levels: pd.Series) -> list[float | str]:
@@ -108,7 +115,7 @@ def _paired(first: pd.Series, second: pd.Series) -> dict[str, float]:
     both = first.notna() & second.notna()
     a, b = first[both].to_numpy(), second[both].to_numpy()
     row = {"difference": (second - first).mean(), "n": len(a)}
-    if len(a) < 2 or not _varies(b - a, b):
+    if len(a) < 2 or not varies(b - a, b):
         return row
     with no_warnings():  # about the Bayes factor and the power, which are not used
         test = pingouin.ttest(b, a, paired=True).iloc[0]
@@ -123,8 +130,3 @@ def _paired(first: pd.Series, second: pd.Series) -> dict[str, float]:
         "dz": row["difference"] / sd,
         "hedges_g": pingouin.compute_effsize(b, a, paired=True, eftype="hedges"),
     }
-
-
-def _varies(scores: Array, values: Array) -> bool:
-    """Whether people differ by more than the rounding error of the values."""
-    return bool(np.ptp(scores, axis=0).max() > 1e-9 * abs(values).max())

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtri, stdtr, stdtrit
 
 from lightness._util.arrays import Array
+from lightness.analysis.descriptives import t_tests, varies
+from lightness.analysis.icc import agreement
 
 FEWEST_PEOPLE = 3
 _COLUMNS = [
@@ -57,46 +58,30 @@ def _reliability(values: Array) -> dict[str, float | str]:
         row |= _change(values[:, -1] - values[:, 0])
     if people < FEWEST_PEOPLE:
         return row | {"note": f"an ICC needs {FEWEST_PEOPLE} people who came back"}
-    if np.ptp(values, axis=0).max() <= 1e-9 * abs(values).max():
+    if not varies(values):
         return row | {"note": "no ICC, as everyone has the same magnitude"}
     icc, low, high = icc_a1(values)
-    if icc < -1:
+    if not icc >= -1:
         return row | {"note": "no ICC, as people differ far less than their own visits do"}
     return row | {"icc": icc, "icc_low": max(low, -1), "icc_high": high}
 
 
 def _change(changes: Array) -> dict[str, float]:
     """The mean with its t interval and test, and Bland & Altman's (1986) limits of agreement."""
-    mean, df = changes.mean(), len(changes) - 1
-    if np.ptp(changes) <= 1e-9 * abs(changes).max():
-        return {"mean_change": mean}
-    sd = changes.std(ddof=1)
-    error = sd / np.sqrt(len(changes))
+    if not varies(changes):
+        return {"mean_change": changes.mean()}
+    test = t_tests(pd.DataFrame(changes)).iloc[0]
     return {
-        "mean_change": mean,
-        "change_low": mean - stdtrit(df, 0.975) * error,
-        "change_high": mean + stdtrit(df, 0.975) * error,
-        "change_p": 2 * stdtr(df, -abs(mean / error)),
-        "agreement_low": mean - 1.96 * sd,
-        "agreement_high": mean + 1.96 * sd,
+        "mean_change": test["mean"],
+        "change_low": test["low"],
+        "change_high": test["high"],
+        "change_p": test["p"],
+        "agreement_low": test["mean"] - 1.96 * test["sd"],
+        "agreement_high": test["mean"] + 1.96 * test["sd"],
     }
 
 
 def icc_a1(values: Array) -> tuple[float, float, float]:
     """McGraw & Wong's (1996) ICC(A,1) of people x visits, with its 95% interval."""
-    n, k = values.shape
-    person_means, visit_means = values.mean(axis=1, keepdims=True), values.mean(axis=0)
-    between_people, between_visits = k * person_means.var(ddof=1), n * visit_means.var(ddof=1)
-    error = ((values - person_means - visit_means + values.mean()) ** 2).sum() / ((n - 1) * (k - 1))
-
-    def icc(scale: float) -> float:
-        people = scale * between_people
-        noise = (k - 1) * error + k * (between_visits - error) / n
-        return float((people - error) / (people + noise))
-
-    estimate = icc(1)
-    a, b = k * estimate * between_visits, (n * (1 + (k - 1) * estimate) - k * estimate) * error
-    with np.errstate(all="ignore"):  # visits that agree exactly leave no interval
-        df = (a + b) ** 2 / (a**2 / (k - 1) + b**2 / ((n - 1) * (k - 1)))  # Satterthwaite
-        low, high = icc(1 / fdtri(n - 1, df, 0.975)), icc(fdtri(df, n - 1, 0.975))
+    estimate, low, high = agreement(values, of_mean=False)
     return (estimate, low, high) if low <= estimate <= high else (estimate, np.nan, np.nan)

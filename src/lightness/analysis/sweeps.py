@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from lightness.analysis.descriptives import t_tests
 from lightness.analysis.repeated_measures import anova, paired_contrasts
 
 
@@ -69,9 +70,8 @@ def _sweep(
 ) -> Sweep:
     design = _design(variables)
     values = magnitudes[design.index].dropna(how="all")
-    n, mean = values.count(), values.mean()
-    margin = stdtrit(n - 1, 0.975) * values.sem()
-    curve = pd.DataFrame({"mean": mean, "low": mean - margin, "high": mean + margin, "n": n})
+    curve = t_tests(values)[["mean", "low", "high", "n"]]
+    mean = curve["mean"]
     effects = effects.reindex(design.index).dropna(axis=1, how="all")
     scales = pd.Series({model: _scale(effects[model], mean) for model in effects}, dtype=float)
 

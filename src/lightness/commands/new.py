@@ -13,7 +13,7 @@ from lightness._util.settings_file import read_toml
 from lightness._util.text import file_stem
 from lightness._util.user_code import imported_files, watching_data_files
 from lightness._util.writing import Output
-from lightness.experiments.layout import pinned_scale_deg
+from lightness.experiments.schedule import design_for
 from lightness.study import BUILTIN_STUDIES, Study, StudyLike, load_study
 from lightness.study.texts import default_texts, default_texts_file
 
@@ -81,7 +81,7 @@ def _copy(study: Study, name: str) -> dict[str, bytes]:
         table = f"[{study.task}]\n"
         if table not in text:
             text = re.sub(r"\n\n(?=(#.*\n)*\n?\[)", f"\n\n{table}\n", text, count=1)
-        scale = f"scale_deg = {pinned_scale_deg(study)}  # {_SCALE_COMMENT}\n"
+        scale = f"scale_deg = {design_for(study).scale_deg}  # {_SCALE_COMMENT}\n"
         text = text.replace(table, table + scale, 1)
     return files | {"study.toml": text.encode(), "texts.toml": _texts(study)}
 
@@ -91,7 +91,7 @@ def _files(study: Study, settings: dict[str, Any], name: str) -> dict[str, bytes
     settings = {"name": name} | settings | {"name": name, "title": "", "texts": "texts.toml"}
     settings.get("display", {}).pop("profile", None)  # it belongs to one lab's screen
     if all(entry.has_picture for entry in study.entries.values()):
-        settings.setdefault(study.task, {})["scale_deg"] = pinned_scale_deg(study)
+        settings.setdefault(study.task, {})["scale_deg"] = design_for(study).scale_deg
 
     files: dict[str, bytes] = {}
     places: dict[Path, str] = {}  # files that lay together stay together, as code needs

@@ -8,10 +8,10 @@ from lightness.experiments.display import Display, display_for
 from lightness.experiments.lab.session import LabSession
 from lightness.experiments.lab.window import Window, ask_participant, now_ms
 from lightness.experiments.layout import Layout
-from lightness.experiments.machine import Event
 from lightness.experiments.scene import coming, scene
 from lightness.study import StudyLike, load_study
 from lightness.study.texts import direction
+from lightness.tasks.design import Event
 
 _POLL_S = 0.002
 _REDRAW_MS = 250  # an unchanged screen, in case the system painted over it

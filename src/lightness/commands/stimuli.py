@@ -63,7 +63,9 @@ def draw_stimuli(study: StudyLike, out: str | Path = "lightness-stimuli") -> pd.
                 }
             )
         table = pd.DataFrame(rows)
-        table.insert(5, "thinnest_px", table["stimulus"].map(layout.thickness) * SMALL_SCREEN_PX)
+        table.insert(
+            5, "thinnest_px", table["stimulus"].map(layout.design.thickness) * SMALL_SCREEN_PX
+        )
         table["large_enough"] = table["thinnest_px"] >= THINNEST_TARGET_PX
         write_csv(table, output.path("stimuli.csv"))
         output.write("contact_sheet.png", png(partial(contact_sheet, thumbnails)))

@@ -122,8 +122,11 @@ class _Ids:
 
 
 def _as_number(text: str) -> str:
+    """The digits of a whole number, without leading zeros. Any other text gives none."""
     digits = text.removesuffix(".0")
-    return digits.lstrip("0") or "0" if digits.isdigit() else ""
+    if not digits.isdigit():
+        return ""
+    return digits.lstrip("0") or "0"
 
 
 def _id_column(table: Table, known: _Ids) -> int:

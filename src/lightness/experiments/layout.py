@@ -66,10 +66,6 @@ class Layout:
     def background(self) -> int:
         return int(self.display.codes(self.study.settings.session.background))
 
-    def thickness(self, name: str) -> float:
-        """Of a stimulus's thinner target."""
-        return self.design.thickness(name)
-
     @cached_property
     def width_needed(self) -> float:
         trials = {trial for block in self.design.blocks for trial in block}
@@ -79,7 +75,7 @@ class Layout:
     @cached_property
     def pixels_needed(self) -> int:
         """The least height of screen on which the thinnest target can still be seen."""
-        return math.ceil(THINNEST_TARGET_PX / min(map(self.thickness, self.study.names())))
+        return math.ceil(THINNEST_TARGET_PX / min(map(self.design.thickness, self.study.names())))
 
     def check_screen(self, width_px: int, height_px: int) -> None:
         screen = f"This screen ({width_px} x {height_px} pixels)"
@@ -89,7 +85,7 @@ class Layout:
                 "wide as high."
             )
         if height_px < self.pixels_needed:
-            thinnest = min(self.study.names(), key=self.thickness)
+            thinnest = min(self.study.names(), key=self.design.thickness)
             raise InputError(
                 f"{screen} is too coarse: the targets of {thinnest} are too small to show on fewer "
                 f"than {self.pixels_needed} rows. Enlarge them, or use a finer screen."
@@ -119,8 +115,3 @@ class Layout:
         """How large the stimulus is seen, if the display's size and distance are known."""
         height_deg = self.display.size_deg(self.design.size(stimulus)[1])
         return {} if height_deg is None else {"image_height_deg": f"{height_deg:.2f}"}
-
-
-def pinned_scale_deg(study: Study) -> float:
-    """The ``scale_deg`` that keeps the study's pictures at their size when others are added."""
-    return design_for(study).scale_deg

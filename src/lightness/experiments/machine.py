@@ -8,8 +8,6 @@ from lightness.data.schema import Row
 from lightness.experiments.schedule import Plan
 from lightness.tasks.design import Event, Memory
 
-__all__ = ["Event", "State", "begin", "start_trial", "step", "trial_row"]
-
 
 @dataclass(frozen=True)
 class State:

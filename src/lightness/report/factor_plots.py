@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from lightness._util.arrays import Array
+from lightness.analysis.factors import SALIENT
 from lightness.analysis.retention import Parallel
 from lightness.report.document import number
 from lightness.report.style import (
@@ -28,7 +29,6 @@ from lightness.report.style import (
     text_width,
 )
 
-SALIENT = 0.3  # a smaller loading does not make an illusion a member of a factor
 NO_FACTOR = -1
 MOST_INTERVAL_PANELS = 5
 _KEY_SIZE, _KEY_LINE_INCHES = 7.5, 0.16

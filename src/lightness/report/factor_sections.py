@@ -10,7 +10,7 @@ import pandas as pd
 
 from lightness._util.arrays import Array
 from lightness.analysis.bootstrap import Bootstrap, interval
-from lightness.analysis.factors import FactorSolution
+from lightness.analysis.factors import SALIENT, FactorSolution
 from lightness.report import factor_plots as plots
 from lightness.report.document import (
     Plot,
@@ -25,7 +25,7 @@ from lightness.report.document import (
     series,
     with_interval,
 )
-from lightness.report.factor_plots import NO_FACTOR, SALIENT, main_factors
+from lightness.report.factor_plots import NO_FACTOR, main_factors
 from lightness.report.paper import Paper
 
 if TYPE_CHECKING:

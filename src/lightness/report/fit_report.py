@@ -1,5 +1,6 @@
 """The report of ``fit``."""
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from lightness.report.document import (
     Section,
     Table,
     decimals,
+    heading,
     number,
     series,
     with_interval,
@@ -47,7 +49,7 @@ def fit_report(fit: Fit, has_name: bool) -> Document:
                 fit.predictions,
                 "People's mean for each illusion, and its prediction: held out, by the constant, "
                 "and when fitted with all the others. A reversed illusion is turned round.",
-                fit.predictions.drop(columns="fold").rename(columns=_heading),
+                fit.predictions.drop(columns="fold").rename(columns=heading),
             ),
         ],
     )
@@ -59,7 +61,7 @@ def fit_report(fit: Fit, has_name: bool) -> Document:
                 "fit_parameters",
                 parameters,
                 "A value that changes much from fold to fold is not settled by these data.",
-                parameters.map("{:.4g}".format).rename(columns=_heading),
+                parameters.map("{:.4g}".format).rename(columns=heading),
             ),
             Table("fit_folds", fit.folds),
         ],
@@ -73,10 +75,6 @@ def fit_report(fit: Fit, has_name: bool) -> Document:
         simulated=fit.simulated,
         record={"parameters": fit.parameters, "samples": fit.samples, "seed": fit.seed},
     )
-
-
-def _heading(column: str) -> str:
-    return column.capitalize().replace("_", " ")
 
 
 def _finding(study: str, row: Any) -> str:
@@ -155,7 +153,7 @@ def _held_out_plot(fit: Fit) -> "Figure":
     from lightness.report.style import BLUE, GREY, canvas, shortened
 
     columns = min(len(fit.table), 2)
-    rows = -(-len(fit.table) // columns)
+    rows = math.ceil(len(fit.table) / columns)
     figure, axes = canvas(3.7 * columns, 3.5 * rows, columns, rows, gaps=(0.28, 0.3))
     for ax in axes[len(fit.table) :]:
         ax.set_axis_off()
@@ -163,7 +161,7 @@ def _held_out_plot(fit: Fit) -> "Figure":
         points = fit.predictions.loc[study, ["held_out", "mean"]].to_numpy()
         ends = [np.min(points, initial=0), np.max(points, initial=0)]
         ax.plot(ends, ends, color=GREY, linewidth=0.8)
-        ax.scatter(*points.T, color=BLUE, s=18, zorder=3)
+        ax.scatter(points[:, 0], points[:, 1], color=BLUE, s=18, zorder=3)
         unit = f" ({row['unit']})" if row["unit"] else ""
         ax.set(xlabel="Prediction, with the illusion left out", ylabel=f"People's mean{unit}")
         ax.set_title(f"{shortened(str(study))}: r = {number(row['held_out_r'])}")

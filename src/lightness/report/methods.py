@@ -120,7 +120,7 @@ def _display(analysis: Analysis, facts: pd.DataFrame) -> list[str]:
     else:
         unknown.append("the figures' size in degrees")
         if analysis.ran_as_stated:
-            settings = getattr(analysis.study.settings, analysis.study.task)
+            settings = analysis.study.task_settings
             sentences.append(
                 f"Figures were scaled to at most {settings.image_height:g} of the screen's height."
             )
@@ -170,7 +170,7 @@ def _procedure(analysis: Analysis, facts: pd.DataFrame) -> list[str]:
     sentences = [f"Observers did {task.wording.name}{', ' + series(places) if places else ''}."]
     if analysis.ran_as_stated:
         session = study.settings.session
-        sentences.append(task.wording.procedure(getattr(study.settings, study.task)))
+        sentences.append(task.wording.procedure(study.task_settings))
         sentences.append(f"A blank of {session.blank_s:g} s separated the trials.")
         if session.practice_trials:
             practice = plural(session.practice_trials, "practice trial")

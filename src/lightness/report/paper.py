@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from lightness.datasets import DATASETS, Dataset
+from lightness.datasets import Dataset
 from lightness.stimuli.sources import StimulusEntry
 from lightness.study import Study, load_study
 
@@ -66,5 +66,4 @@ def _same(ours: StimulusEntry, theirs: StimulusEntry) -> bool:
 
 
 def paper_of(study: Study) -> Paper | None:
-    dataset = DATASETS.get(study.settings.published or "")
-    return Paper(study, dataset) if dataset else None
+    return Paper(study, study.dataset) if study.dataset else None

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lightness._util.arrays import Array
+from lightness.tasks.results import WHITE
 
 if TYPE_CHECKING:
     from lightness.study import Study
@@ -101,7 +102,7 @@ def published_population(study: "Study") -> Population:
     for name in study.names("filler"):
         filler = study.stimulus(name)
         lighter, darker = filler.luminance[filler.lighter], filler.luminance[filler.darker]
-        real_difference = 255 * (lighter.mean() - darker.mean())
+        real_difference = WHITE * (lighter.mean() - darker.mean())
         table.loc[name] = table.loc[name].fillna({"mean": real_difference, **FILLER})
     curves = _conditions_by_stimulus(study)
     for conditions in curves:

@@ -1,7 +1,6 @@
 """The power of the analysis's tests, and the number of people that gives enough of it."""
 
 from collections.abc import Callable
-from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from scipy.special import nctdtr, stdtrit
 
 from lightness._util.arrays import Array
 from lightness.analysis.choices import against_chance
-from lightness.analysis.repeated_measures import MOST_LEVELS_FOR_ALL_PAIRS, ordered_levels
+from lightness.analysis.repeated_measures import compared_pairs, ordered_levels
 from lightness.commands.plan.precision import Precision
 from lightness.study import Study
 
@@ -115,9 +114,7 @@ def conditions_goal(study: Study, precision: Precision, difference: float, power
             means = [
                 (levels == level) / (levels == level).sum() for level in ordered_levels(levels)
             ]
-            is_short = len(means) <= MOST_LEVELS_FOR_ALL_PAIRS
-            pairs = combinations(means, 2) if is_short else pairwise(means)
-            weights = np.array([second - first for first, second in pairs])
+            weights = np.array([second - first for first, second in compared_pairs(means)])
             largest_sd = np.sqrt(((weights @ part) * weights).sum(axis=1).max())
             tests.append((difference / largest_sd, ALPHA / len(weights)))
 

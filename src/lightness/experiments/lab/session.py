@@ -13,6 +13,7 @@ from lightness.experiments import machine
 from lightness.experiments.layout import Layout
 from lightness.experiments.schedule import SEEDS, schedule_of
 from lightness.study import Study
+from lightness.tasks.design import Event
 
 LONGEST_ID = 100
 
@@ -100,7 +101,7 @@ class LabSession:
         self.layout.check_screen(width_px, height_px)
         self.facts |= {"screen_width_px": str(width_px), "screen_height_px": str(height_px)}
 
-    def handle(self, event: machine.Event) -> None:
+    def handle(self, event: Event) -> None:
         """The state moves past a trial only once its row is on disk."""
         state, row = machine.step(self.schedule, self.state, event)
         if row is not None:

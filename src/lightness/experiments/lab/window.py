@@ -15,8 +15,8 @@ from lightness._util.arrays import Array
 from lightness._util.errors import InputError
 from lightness.experiments.lab import typesetting
 from lightness.experiments.lab.wheel import Wheel
-from lightness.experiments.machine import Event
 from lightness.experiments.scene import Box, Picture, Scene, ink, resample
+from lightness.tasks.design import Event
 
 _TEXT_HEIGHT = {"page": 0.028, "count": 0.024, "prompt": 0.022}  # of the screen's height
 _TEXT_SHARE = 0.9  # of the screen's width and height

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from lightness.analysis.confirmatory import Confirmatory
-from lightness.analysis.factor_scores import ALL_ILLUSIONS, SALIENT_LOADING
-from lightness.analysis.factors import FactorSolution
+from lightness.analysis.factor_scores import ALL_ILLUSIONS
+from lightness.analysis.factors import SALIENT, FactorSolution
 from lightness.report.document import Section, Table, number, p_phrase, plural, rounded, series
 from lightness.report.follow_ups.parts import Parts, intervals
 
@@ -27,7 +27,7 @@ def add_factor_scores(
         "plain sum of standardised magnitudes."
     )
     caption = (
-        f"A factor's sum is over the illusions that load most on it, by {SALIENT_LOADING} or more, "
+        f"A factor's sum is over the illusions that load most on it, by {SALIENT} or more, "
         "and needs three. They were chosen in these data, so a new sample will give less."
     )
     labels = {factor: solution.label(factor) for factor in solution.loadings}

@@ -1,5 +1,6 @@
 """What the follow-up analyses add to a report, and the grid of panels that their plots share."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -43,6 +44,14 @@ def intervals(table: pd.DataFrame, value: str, low: str = "low", high: str = "hi
     return [with_interval(*row) for row in table[[value, low, high]].to_numpy(float)]
 
 
+def pages(name: str, items: Sequence[str], size: int = MOST_PANELS) -> dict[str, Sequence[str]]:
+    """The items of each figure, by its name: NAME, NAME_2 and so on."""
+    return {
+        name if page == 1 else f"{name}_{page}": items[first : first + size]
+        for page, first in enumerate(range(0, len(items), size), 1)
+    }
+
+
 def panels(
     titles: Sequence[str], x_label: str, y_label: str, legend_rows: int = 0, x_ticks: float = 0.2
 ) -> tuple[Figure, list[Axes]]:
@@ -51,8 +60,8 @@ def panels(
     Room is left above for a legend's rows, and ``x_ticks`` inches below for the ticks' labels.
     """
     count = len(titles)
-    columns = count if count <= 3 else 5 if count > 12 else 3 if count % 3 == 0 else 4
-    rows = -(-count // columns)
+    columns = _columns_for(count)
+    rows = math.ceil(count / columns)
     width = min(8.6, 3.4 + 1.9 * columns)
     panel_height = min(2.8, 0.85 * (width - 0.9) / columns)
     wrapped = [
@@ -74,3 +83,11 @@ def panels(
     figure.supxlabel(x_label, size=FONT_SIZE, x=0.5 + 0.3 / width, y=0.18 / height)
     figure.supylabel(y_label, size=FONT_SIZE, x=0.08 / width, y=0.5 + (below - above) / 2 / height)
     return figure, axes[:count]
+
+
+def _columns_for(panels: int) -> int:
+    if panels <= 3:
+        return panels
+    if panels > 12:
+        return 5
+    return 3 if panels % 3 == 0 else 4

@@ -10,7 +10,7 @@ from lightness._util.errors import listing
 from lightness.analysis.covariates import FEWEST_FOR_CORRELATION, PeopleEffects
 from lightness.data.people import FEWEST_IN_GROUP, People
 from lightness.report.document import Plot, Section, Table, number, p_value, plural
-from lightness.report.follow_ups.parts import HOLM, PINGOUIN, Parts, intervals
+from lightness.report.follow_ups.parts import HOLM, PINGOUIN, Parts, intervals, pages
 from lightness.report.style import BLUE, GREY, ORANGE, canvas, name_rows, room_for, rows_height
 
 _MOST_PLOTTED = 12
@@ -115,14 +115,8 @@ def _plots(
     titles = list(sizes["title"].unique())[:_MOST_PLOTTED]
     caption = f"{quantity} with 95% intervals. Orange marks p < 0.05 after correction."
     return [
-        Plot(
-            name if page == 1 else f"{name}_{page}",
-            caption,
-            partial(
-                _forest, sizes[sizes["title"].isin(titles[first : first + 3])], quantity, label
-            ),
-        )
-        for page, first in enumerate(range(0, len(titles), 3), 1)
+        Plot(page, caption, partial(_forest, sizes[sizes["title"].isin(on_page)], quantity, label))
+        for page, on_page in pages(name, titles, 3).items()
     ]
 
 

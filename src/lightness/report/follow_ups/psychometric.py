@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from lightness.report.document import Plot, Section, Table, plural, rounded
-from lightness.report.follow_ups.parts import MOST_PANELS, Parts, panels
+from lightness.report.follow_ups.parts import Parts, pages, panels
 from lightness.report.style import BLUE, COLOURS, GREY, INK
 from lightness.tasks.nulling.fit import chance_of_lighter
 from lightness.tasks.results import WHITE
@@ -65,10 +65,9 @@ def add_psychometric(parts: Parts, fits: pd.DataFrame, trials: pd.DataFrame, stu
         "trials. A curve crosses the dotted line at its PSE; a fit with no PSE has no curve."
     )
     section = Section("Psychometric functions")
-    for page, first in enumerate(range(0, len(names), MOST_PANELS), 1):
-        labels = {name: study.label(name) for name in names[first : first + MOST_PANELS]}
-        name = "psychometric" if page == 1 else f"psychometric_{page}"
-        section.parts.append(Plot(name, caption, partial(_plot, fits, trials, labels, few)))
+    for page, on_page in pages("psychometric", names).items():
+        labels = {name: study.label(name) for name in on_page}
+        section.parts.append(Plot(page, caption, partial(_plot, fits, trials, labels, few)))
     caption = (
         "The fits, with PSEs in luminance (white is 1) and slopes in probability per unit of "
         "luminance. psychometric.csv has each fit with its intervals."

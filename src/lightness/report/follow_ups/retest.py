@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from lightness._util.errors import listing
 from lightness.analysis.retest import Retest
 from lightness.report.document import Plot, Section, Table, number, p_value, plural, with_interval
-from lightness.report.follow_ups.parts import MOST_PANELS, Parts, intervals, panels
+from lightness.report.follow_ups.parts import Parts, intervals, pages, panels
 from lightness.report.style import BLUE, GREY, ORANGE
 
 _FEW_PEOPLE = 20
@@ -54,10 +54,9 @@ def add_retest(parts: Parts, retest: Retest, label: Callable[[str], str]) -> Non
         "Bland-Altman plots. Each dot is a person. The solid line is the mean change, and the "
         "dashed ones lie 1.96 SD of the changes to either side."
     )
-    for page, first in enumerate(range(0, len(names), MOST_PANELS), 1):
-        labels = {name: label(name) for name in names[first : first + MOST_PANELS]}
-        name = "bland_altman" if page == 1 else f"bland_altman_{page}"
-        section.parts.append(Plot(name, caption, partial(_bland_altman, retest, labels)))
+    for page, on_page in pages("bland_altman", names).items():
+        labels = {name: label(name) for name in on_page}
+        section.parts.append(Plot(page, caption, partial(_bland_altman, retest, labels)))
     parts.sections.append(section)
     parts.methods.append(
         "Test-retest reliability is ICC(A,1) between visits (McGraw & Wong, 1996). The change from "

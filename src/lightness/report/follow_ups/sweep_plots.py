@@ -1,5 +1,6 @@
 """Magnitude against a variable of the stimulus: for the group, and for each observer."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -133,7 +134,9 @@ def _with_legend(
 ) -> tuple[Figure, list[Axes]]:
     widest = 0.55 + max((text_width(str(key.get_label())) for key in keys), default=0)
     columns = max(1, int(_LEGEND_WIDTH // widest))
-    figure, axes = panels(titles, axis.label, quantity, -(-len(keys) // columns), axis.tick_height)
+    figure, axes = panels(
+        titles, axis.label, quantity, math.ceil(len(keys) / columns), axis.tick_height
+    )
     if keys:
         figure.legend(handles=keys, loc="upper center", ncols=columns, borderaxespad=0)
     return figure, axes

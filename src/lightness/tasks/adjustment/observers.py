@@ -11,6 +11,7 @@ from lightness.tasks.adjustment.design import AdjustmentDesign, AdjustmentTrial,
 from lightness.tasks.columns import Row
 from lightness.tasks.observers import Observer, Observers
 from lightness.tasks.population import Population, Truth, published_population
+from lightness.tasks.results import WHITE
 
 _DRIFT_SD = 0.02  # of luminance: how far the settings for both targets move together
 
@@ -31,14 +32,14 @@ class AdjustmentObservers(Observers):
 
     def measure_visit(self, truth: Truth, rng: np.random.Generator) -> Array:
         means = np.array(self.design.levels)[self._chosen_levels(truth, rng)].mean(axis=(2, 4))
-        return 255 * (means[..., 0] - means[..., 1])
+        return WHITE * (means[..., 0] - means[..., 1])
 
     def _chosen_levels(self, truth: Truth, rng: np.random.Generator) -> Array:
         """People x stimuli x rotations x (lighter, darker) x repetitions."""
         settings, levels = self.design.settings, np.array(self.design.levels)
         shape = (*truth.magnitudes.shape, len(settings.rotations), settings.repetitions)
         error = rng.standard_normal(shape) * self.population.error_sd[:, None, None]
-        half = (truth.magnitudes[..., None, None] + error) / 255 / 2
+        half = (truth.magnitudes[..., None, None] + error) / WHITE / 2
         middle = levels[[0, -1]].mean() + _DRIFT_SD * rng.standard_normal(shape)
         wanted = np.stack([middle + half, middle - half], axis=3)
         chosen = np.searchsorted((levels[1:] + levels[:-1]) / 2, wanted)

@@ -13,6 +13,7 @@ from lightness.tasks.design import Memory
 from lightness.tasks.nulling.design import Look, NullingDesign, NullingTrial
 from lightness.tasks.observers import Observer, Observers
 from lightness.tasks.population import Population, Truth, published_population
+from lightness.tasks.results import WHITE
 
 NOISE_SD = 0.04  # of the seen difference between the targets, in luminance; made up
 LAPSE_RATE = 0.02  # the share of trials that are answered at random; made up
@@ -36,7 +37,7 @@ class NullingObservers(Observers):
         return self.population.recruit(people, rng)
 
     def visit(self, truth: Truth, rng: np.random.Generator) -> Iterator[Observer]:
-        return (self._observer(magnitudes / 255, rng) for magnitudes in truth.magnitudes)
+        return (self._observer(magnitudes / WHITE, rng) for magnitudes in truth.magnitudes)
 
     def _observer(self, pses: Array, rng: np.random.Generator) -> Observer:
         seen = {
@@ -66,5 +67,5 @@ class NullingObservers(Observers):
                 offset, chose_lighter = float(row["offset_luminance"]), row["chose"] == "lighter"
                 trials.append((person, trial.stimulus, offset, chose_lighter))
         columns = ["person", "stimulus", "offset_luminance", "chose_lighter"]
-        fits = fit_psychometric(pd.DataFrame(trials, columns=columns), columns[:2]).reset_index()
-        return 255 * fits.pivot_table("pse", "person", "stimulus", dropna=False)[names].to_numpy()
+        fits = fit_psychometric(pd.DataFrame(trials, columns=columns), columns[:2])
+        return WHITE * fits.pivot_table("pse", "person", "stimulus", dropna=False)[names].to_numpy()
