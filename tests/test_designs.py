@@ -257,3 +257,47 @@ def test_a_handful_of_people_get_neither_factors_nor_the_sd_rule(analyze):
     result = analyze({"p": run("p", 200)})
     assert result.structure is None
     assert "outlier" not in result.rules
+
+
+@pytest.mark.parametrize("trials", [12, 31, 55])
+def test_a_run_that_broke_off_does_not_beat_its_restart(analyze, trials):
+    files = {"p_1": run("p", 40, 5)[:trials], "p_2": run("p", 10, 5)}
+    result = analyze(files, usual=5)
+    assert white(result) == pytest.approx(10)
+    assert reasons(result) == ["restarted"]
+
+
+def test_visits_may_be_numbered_from_zero(analyze):
+    files = {"p_a": run("p", 30, visit=1), "p_b": run("p", 10, visit=0)}
+    visits = analyze(files).by_person.query("participant == 'p'")
+    assert visits.groupby("visit")["magnitude"].mean().to_dict() == pytest.approx({1: 10, 2: 30})
+
+
+def test_two_people_who_answered_alike_are_two(tmp_path):
+    rows = [{"stimulus": "A", "expected_side": s, "response": s} for s in ("left", "right")]
+    for name in ("s1", "s2"):
+        write_rows(tmp_path / f"{name}_choices.csv", rows)
+    assert lightness.analyze(tmp_path, columns={"participant_from_file_name": "^s."}).people == 2
+
+
+def test_rows_that_are_labelled_practice_are_never_averaged_in(tmp_path):
+    write_rows(tmp_path / "p.csv", run("p", 90, task="Practice")[:1] + run("p", task="match"))
+    with pytest.raises(InputError, match=r"only = { 'task' = \['match'\] }"):
+        lightness.analyze(tmp_path)
+    result = lightness.analyze(tmp_path, columns={"only": {"task": ["match"]}})
+    assert white(result) == pytest.approx(10)
+
+
+def test_pooled_sessions_of_unknown_order_are_all_shared(tmp_path):
+    (data := tmp_path / "data").mkdir()
+    write_rows(data / "pre.csv", run("p", 10))
+    write_rows(data / "post.csv", run("p", 40))
+    shared = lightness.share(data, out=tmp_path / "shared", repeats="pool")
+    assert lightness.analyze(shared.folder).summary.at["White", "mean"] == pytest.approx(25)
+
+
+def test_a_table_with_repeated_ids_cannot_be_pooled():
+    values = np.random.default_rng(0).normal(10, 3, (6, 3)).round(2)
+    table = pd.DataFrame(values, pd.Index(list("abcdea"), name="participant"), STIMULI)
+    with pytest.raises(InputError, match="needs trial files"):
+        lightness.analyze(table, repeats="pool")

@@ -1,6 +1,5 @@
 """One magnitude for each person and stimulus, and the paper's two rules for leaving people out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +11,7 @@ from lightness._util.errors import no_warnings
 from lightness.data.sessions import Exclusion
 from lightness.study import Study
 from lightness.study.analysis_settings import AnalysisSettings
-from lightness.tasks.results import WHITE, Measurements
+from lightness.tasks.results import Measurements
 
 Order = Literal["outliers first", "filler first"]
 
@@ -26,17 +25,6 @@ class Magnitudes:
 
     table: pd.DataFrame
     by_rotation: Array | None = None
-
-    @classmethod
-    def from_settings(
-        cls, settings: Array, people: Sequence[str], stimuli: list[str]
-    ) -> "Magnitudes":
-        """``settings``, from 0 to 1, are people x stimuli x rotations x (lighter, darker)."""
-        by_rotation = WHITE * (settings[..., 0] - settings[..., 1])
-        table = pd.DataFrame(
-            by_rotation.mean(axis=2), pd.Index(people, name="participant"), stimuli
-        )
-        return cls(table, by_rotation if settings.shape[2] > 1 else None)
 
     @classmethod
     def pooled(cls, measurements: Measurements, stimuli: list[str]) -> "Magnitudes":

@@ -14,7 +14,7 @@ _GUESSES = {
     "stimulus": "stim|imag|illusion|figure|pic",
     "target": "target|side|probe",
     "rotation": "rot|ori|flip",
-    "setting": "match|lum|setting|response|adjust|slider",
+    "setting": "match|setting|^response$|adjust|slider|lum|response",
 }
 
 
@@ -33,7 +33,10 @@ def missing_columns(table: Table, columns: ColumnMap) -> str:
     cause = f"has no column {listing(map(repr, lacking))}" if lacking else "names no target"
     lines = []
     for role, pattern in _GUESSES.items():
-        guess = next((name for name in table.header if re.search(pattern, name, re.I)), None)
+        guesses = (
+            n for hint in pattern.split("|") for n in table.header if re.search(hint, n, re.I)
+        )
+        guess = next(guesses, None)
         lines.append(f'{role} = "{guess}"' if guess else f'# {role} = "?"')
     return "\n".join(
         [
@@ -47,5 +50,8 @@ def missing_columns(table: Table, columns: ColumnMap) -> str:
             'scale = "0..1"      # the values of black and white, such as "0..255" or "-1..1"',
             'levels = "encoded"  # or "linear"',
             'target_values = { a = "lighter", b = "darker" }',
+            "# Or, if the target is a place: where each upright figure has its lighter target.",
+            '# lighter_side = { White = "left" }',
+            '# only = { task = "match" }  # if other rows, such as practice, look like trials',
         ]
     )

@@ -97,10 +97,11 @@ def design_from_data(
     if not seen:
         raise InputError("No session has got past its practice trials.")
     labels = sorted({kind[0] for kind in seen}, key=lambda label: _place(label, conditions))
+    visits = {session.visit for session in sessions if session.visit is not None}
     settings = {
         "task": task,
         task: results.settings_for(seen),
-        "session": {"count": max(session.visit or 1 for session in sessions)},
+        "session": {"count": max([1, len(visits), *visits])},
     }
     study = bare_study(labels, name, conditions, **settings)
 

@@ -27,7 +27,8 @@ from lightness.data.sessions import Design, Exclusion, Repeats, Session
 from lightness.data.stimulus_names import require_known_directions, respell, restore_directions
 from lightness.data.tables import SUFFIXES, Table, as_table, parse_table
 from lightness.data.trials import read_sessions
-from lightness.data.wide_study import could_be_wide, wide_study
+from lightness.data.wide import could_be_wide
+from lightness.data.wide_study import wide_study
 from lightness.study import BUILTIN_STUDIES, Study, StudyLike, load_study
 from lightness.study.analysis_settings import ColumnMap
 from lightness.study.session_settings import DisplaySettings
@@ -77,6 +78,11 @@ class Data:
     def select(self, repeats: Repeats | None = None) -> Selection:
         """The complete sessions, and a reason for every other."""
         selection = Selection(repeats or "first")
+        has_repeats = any(exclusion.reason == "repeated" for exclusion in self.exclusions)
+        if has_repeats and selection.repeats != "first":
+            raise InputError(
+                f"--repeats {repeats} needs trial files. In a table, give each person one row."
+            )
         if self.design:
             selection = select(self.sessions, self.design, repeats)
             require_known_directions(selection.sessions, self.study)
@@ -190,7 +196,8 @@ class _Found:
         limits.require_at_most(file.size_bytes, limits.FILE_BYTES, f"{file.name}, size in bytes")
         content = file.read()
         checksum = hashlib.sha256(content).digest()
-        if checksum in self.first_with:
+        # Where only its name says whose a file is, two people may have answered alike.
+        if checksum in self.first_with and not self.mapping.participant_from_file_name:
             record.skip("identical copy", f"of {self.first_with[checksum]}")
             return record, None
         self.first_with[checksum] = file.name

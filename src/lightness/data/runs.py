@@ -87,15 +87,29 @@ class Runs:
             for piece in pieces
             if any(types[piece] < types[other] and _may_join(piece, other) for other in pieces)
         ]
+        abandoned = [piece for piece in pieces if self._was_begun_again(piece, pieces)]
         runs: list[Session] = []
-        for piece in (piece for piece in pieces if piece not in false_starts):
+        for piece in (piece for piece in pieces if piece not in false_starts + abandoned):
             for i, run in enumerate(runs):
                 if _may_join(run, piece) and types[piece].isdisjoint(run.counts()):
                     runs[i] = run.joined(piece)
                     break
             else:
                 runs.append(piece)
-        return false_starts + runs
+        false_starts = [piece for piece in false_starts if piece not in abandoned]
+        return false_starts + [replace(piece, finished=False) for piece in abandoned] + runs
+
+    def _was_begun_again(self, piece: Session, pieces: list[Session]) -> bool:
+        """Whether a longer run has the same trials, and this one broke off or was only practice."""
+        if self.design.stated:
+            return False
+        counts = piece.counts()
+        for other in pieces:
+            if _may_join(piece, other) and counts < other.counts():
+                broke_off = self._is_even(other.counts()) and not self._is_even(counts)
+                if broke_off or 2 * len(piece.trials) < len(other.trials):
+                    return True
+        return False
 
     def _parts_joined(self, pieces: list[Session]) -> list[Session]:
         """Join pieces that share some conditions, where they belong together."""

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import reduce
 
 from lightness._util.errors import InputError, listing
 from lightness.data.runs import Person, Runs
@@ -91,7 +90,8 @@ def _take(name: str, runs: list[Session], calendar: Calendar, selection: Selecti
         for number, run in enumerate(ordered or runs, 1):
             selection.take(run, name if number == 1 else f"{name} #{number}", 1)
     elif ordered is None and selection.repeats == "pool":
-        selection.take(reduce(Session.joined, runs), name, 1)
+        for run in runs:
+            selection.take(run, name, 1)
         selection.notes.append(
             "Some people's sessions have no start times that tell their order. They are pooled, "
             "but not compared as visits. A column `visit` would number them."
@@ -101,7 +101,7 @@ def _take(name: str, runs: list[Session], calendar: Calendar, selection: Selecti
         raise InputError(
             f"{name} has {len(runs)} complete sessions, and their order cannot be told: "
             f"{listing(starts, 4)}. In a copy, give them a column `visit` with their numbers, or "
-            "dates with the year first. Or move the unwanted ones away, or give --repeats pool."
+            "dates as in 2027-01-31. Or move the unwanted ones away, or give --repeats pool."
         )
     elif selection.repeats == "pool":
         stated = [run.visit or 0 for run in ordered]

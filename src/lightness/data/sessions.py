@@ -135,7 +135,7 @@ class Design:
             needed = session.results.trial_types(self.study, set(found))
             lacking = [kind for kind in needed if not found[kind] and kind[0] not in self.optional]
             progress = f"{session.source} has {found.total()} trials"
-            if session.ours and not session.finished and not lacking:
+            if not session.finished and not lacking:
                 return "incomplete", f"{progress}, and was not finished{session.damage}"
         elif found == self.counts:
             return None

@@ -1,6 +1,7 @@
 """A de-identified data set in the Psych-DS layout, from which the same tables follow."""
 
 import io
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -31,28 +32,31 @@ def shared_columns(sessions: Sequence[Session]) -> list[Column]:
         else:
             filled.update(*({name for name in row if row[name]} for row in _understood(session)))
     filled.discard("session")
-    return [column for column in schema.COLUMNS if column.name in filled and not column.private]
+    participant, *others = (c for c in schema.COLUMNS if c.name in filled and not c.private)
+    return [participant._replace(meaning="A random id, drawn for this data set."), *others]
 
 
 def session_files(
     sessions: Sequence[Session], key: Mapping[str, str], study: Study, columns: Sequence[Column]
 ) -> Iterator[tuple[str, bytes]]:
-    """One file a session, with its path. They come in the order of the new ids, which is random."""
+    """One file a visit, with its path. They come in the order of the new ids, which is random."""
     names = [column.name for column in columns]
     spellings = {name_key(name): name for name in study.names()}
     has_visits = any(session.visit != 1 for session in sessions)
     displays: dict[str, str] = {}
-    for session in sorted(sessions, key=lambda session: key[session.participant]):
-        new_id = key[session.participant]
-        rows = _as_recorded(session) if session.ours else _understood(session)
+    by_visit = defaultdict(list)  # a visit has several sessions if their order is unknown
+    for session in sessions:
+        by_visit[key[session.participant], session.visit].append(session)
+    for (new_id, number), own in sorted(by_visit.items()):
+        rows = [row for s in own for row in (_as_recorded(s) if s.ours else _understood(s))]
         for row in rows:
-            row["participant"], row["visit"] = new_id, str(session.visit)
-            row["simulated"] = str(int(session.simulated))
+            row["participant"], row["visit"] = new_id, str(number)
+            row["simulated"] = str(int(own[0].simulated))
             row["stimulus"] = spellings.get(name_key(row["stimulus"]), row["stimulus"])
             # A profile's name is free text, which may be a person's or a room's.
             if row.get("display") and not row["display"].startswith(_STANDARD_DISPLAY):
                 row["display"] = displays.setdefault(row["display"], f"display-{len(displays) + 1}")
-        visit = f"_session-{session.visit}" if has_visits else ""
+        visit = f"_session-{number}" if has_visits else ""
         path = f"data/subject-{new_id.replace('-', '')}{visit}_data.csv"
         yield path, csv_lines(rows, names, header=True)
 
@@ -103,9 +107,8 @@ def study_files(study: Study) -> Iterator[tuple[str, bytes]]:
             described = {"name", "role", "group", "citation", "condition_of", "condition"}
             table = entry.model_dump(include=described, exclude_defaults=True)
             table |= {"width_deg": stimulus.width_deg, "image": path, "mask": path}
-            labels = (stimulus.lighter + 2 * stimulus.darker).astype(np.uint8)
             content = io.BytesIO()
-            np.savez_compressed(content, luminance=stimulus.luminance, labels=labels)
+            np.savez_compressed(content, luminance=stimulus.luminance, labels=stimulus.labels)
             yield path, content.getvalue()
         entries.append(table)
     yield "study.toml", tomli_w.dumps(settings | {"stimuli": entries}).encode()

@@ -71,8 +71,8 @@ class Calendar:
         """The sessions, earliest first; or None if that cannot be told."""
         if len(sessions) < 2:
             return sessions
-        visits = [session.visit or 0 for session in sessions]
-        if all(visits) and len(set(visits)) == len(visits):
+        visits = {session.visit for session in sessions} - {None}
+        if len(visits) == len(sessions):
             return sorted(sessions, key=lambda session: session.visit or 0)
         orders = [self._order(sessions, day_first) for day_first in self._day_first]
         return orders[0] if orders[0] == orders[-1] else None

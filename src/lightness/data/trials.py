@@ -61,11 +61,13 @@ def read_sessions(
         file.problem = f"{table.where(-1)} is cut off in mid-row, and was not read"
         cells = replace(cells, rows=cells.rows[:-1])
 
-    runs = _runs(cells)
+    runs, wanted = _runs(cells), _wanted(cells)
+    trials = wanted.only(_are_trials(wanted, results))
+    if not is_ours(table):
+        _refuse_unmarked_practice(trials)
     rows_by_run = defaultdict(list)
-    for row, is_trial in zip(cells.rows, _are_trials(cells, results), strict=True):
-        if is_trial:
-            rows_by_run[runs[row]].append(row)
+    for row in trials.rows:
+        rows_by_run[runs[row]].append(row)
     sessions = [
         _session(replace(cells, rows=rows), run, task, file, conditions, keep_rows)
         for run, rows in rows_by_run.items()
@@ -73,6 +75,33 @@ def read_sessions(
     if is_cut_off and sessions:
         sessions[-1].damage += f"; row {table.lines[-1]} is cut off in mid-row"
     return sessions
+
+
+def _wanted(cells: Cells) -> Cells:
+    """The rows that the mapping's ``only`` lets through."""
+    for name, values in cells.mapping.only.items():
+        allowed = {spelling(str(v)) for v in (values if isinstance(values, tuple) else [values])}
+        found = cells.each(cells.table.require(name), lambda _, text: spelling(text))
+        cells = cells.only([value in allowed for value in found])
+    return cells
+
+
+def _refuse_unmarked_practice(trials: Cells) -> None:
+    """jsPsych and others label practice in a column of the author's choosing."""
+    table, mapping = trials.table, trials.mapping
+    explained = {table.find(name) for name in (*mapping.only, *mapping.conditions)}
+    trials = trials.only([not practice for practice in trials.flags("practice")])
+    for row in trials.rows:
+        cells = [cell.casefold() for cell in table.rows[row]]
+        if "practice" in cells and (column := cells.index("practice")) not in explained:
+            name = table.header[column]
+            others = {table.text(other, column) for other in trials.rows} - {
+                table.text(row, column)
+            }
+            raise InputError(
+                f"{table.where(row)}: {name} says that this trial is practice. Say which rows "
+                f"count, under [columns]: only = {{ {name!r} = {sorted(others) or ['...']} }}"
+            )
 
 
 def _stimuli(cells: Cells) -> list[str]:
@@ -161,8 +190,8 @@ def _session(
     )
     if session.ours:
         # A resumed session uploads its earlier trials again.
-        first_places = dict(zip(session.answers(), range(len(session.trials)), strict=True))
-        session.trials = session.trials[list(first_places.values())]
+        places = dict(zip(session.answers(), range(len(session.trials)), strict=True))
+        session.trials = session.trials[list(places.values())]
         if keep_rows:
             session.rows = [PackedRows.pack({name: _ours(cells, name) for name in schema.NAMES})]
     return session

@@ -10,10 +10,8 @@ from lightness._util.errors import InputError, listing
 from lightness.data.identify import bare_study, builtin_like
 from lightness.data.sessions import Exclusion
 from lightness.data.tables import Table
-from lightness.data.wide import could_be_wide, read_wide, usable_rows
+from lightness.data.wide import read_wide, usable_rows
 from lightness.study import Study
-
-__all__ = ["WideStudy", "could_be_wide", "wide_study"]
 
 
 class WideStudy(NamedTuple):

@@ -9,6 +9,8 @@ from typing_extensions import Self
 
 from lightness._util.settings_file import Settings
 
+Value = str | bool | int | float
+
 
 class AnalysisSettings(Settings):
     outlier_sd: float = Field(default=3.0, ge=0)  # 0 turns the rule off
@@ -34,6 +36,8 @@ class ColumnMap(Settings):
     lists: Literal["single", "last"] = "single"
     offset: str = "offset_luminance"
     chose: str = "chose"
+    # Only rows that have these values are trials, as in { task = "match" }.
+    only: dict[str, Value | tuple[Value, ...]] = Field(default_factory=dict)
     stimulus_values: dict[str, str] = Field(default_factory=dict)
     target_values: dict[str, Literal["lighter", "darker"]] = Field(default_factory=dict)
     rotation_values: dict[str, Literal[0, 180]] = Field(default_factory=dict)

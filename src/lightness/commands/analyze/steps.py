@@ -42,6 +42,7 @@ def analyze_data(data: Data, options: Options, models: Models | None = None) -> 
         illusions = _factorable(result.magnitudes[sample.study.names("illusion")], notes)
         result = replace(result, structure=find_structure(illusions, sample.study, options, notes))
     result = replace(result, recorded_viewing=_viewing(sample.sessions, data.study))
+    notes += _size_notes(result.recorded_viewing, sample.study)
     if models != "none":
         result = _scored(result, models)
     if result.structure and result.solution and sample.kept and sample.everyone is not None:
@@ -133,7 +134,9 @@ def _described(data: Data, options: Options, sample: Sample, notes: list[str]) -
             ),
             by_person=_beside(sample.by_person, "illusion", conditions),
             facts=session_table(sample.sessions),
-            range_ends=None if at_end is None else at_end.groupby(stimuli).sum()[study.names()],
+            range_ends=None
+            if at_end is None
+            else at_end.groupby(stimuli).sum().reindex(study.names(), fill_value=0),
         )
     if sample.kept is None:
         return replace(result, choices=analyze_choices(sample.trials, study))
@@ -181,6 +184,19 @@ def _viewing(sessions: list[Session], study: Study) -> Viewing | None:
         recorded_luminance(sessions, "white_cd_m2"),
     )
     return None if viewing == Viewing() else viewing
+
+
+def _size_notes(viewing: Viewing | None, study: Study) -> list[str]:
+    """A condition's size in degrees holds only if its picture had the size that was meant."""
+    widths = (viewing and viewing.widths_deg) or {}
+    name = next((e.name for e in study.settings.stimuli if e.condition and e.name in widths), None)
+    ratio = widths[name] / study.stimulus(name).width_deg if name else 1
+    if abs(ratio - 1) < 0.05:
+        return []
+    return [
+        f"People saw the pictures at a median of {ratio:.2f} times their width_deg. Conditions "
+        "that are sizes in degrees are given as in the study file, so multiply those by this."
+    ]
 
 
 def _scored(result: Analysis, models: Models | None) -> Analysis:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lightness._util.arrays import Array
+from lightness._util.errors import InputError
+from lightness.tasks.nulling.staircase import ENDS
 from lightness.tasks.results import (
     MEASUREMENT,
     WHITE,
@@ -21,8 +23,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from lightness.study import Study
-
-_STAIRCASES = 2  # for each stimulus
 
 
 class NullingResults(Results):
@@ -42,7 +42,7 @@ class NullingResults(Results):
 
     def design(self, study: Study, seen: set[TrialType]) -> Counter[TrialType]:
         settings = study.settings.nulling
-        series = len(settings.offsets) if settings.method == "constant" else _STAIRCASES
+        series = len(settings.offsets) if settings.method == "constant" else len(ENDS)
         trials = series * settings.repetitions
         return Counter(dict.fromkeys(self.trial_types(study, seen), trials))
 
@@ -56,6 +56,8 @@ class NullingResults(Results):
     def measure(self, trials: pd.DataFrame, study: Study) -> Measurements:
         from lightness.tasks.nulling.fit import fit_psychometric
 
+        if study.settings.analysis.unit != "luminance":
+            raise InputError("Nulling measures offsets in luminance. Remove unit under [analysis].")
         answers = trials.assign(chose_lighter=trials["chose"] == "lighter")
         fits = fit_psychometric(answers, MEASUREMENT)
         table = fits.set_index(MEASUREMENT)[["n"]]
