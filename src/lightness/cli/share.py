@@ -30,5 +30,9 @@ def share(
         missing=o.missing_codes(missing),
         repeats=repeats,
     )
-    print(f"{shared.people} people's sessions are in {shared.folder}.", *shared.notes, sep="\n")
+    print(
+        f"The data set is in {shared.folder}. People in it: {shared.people}.",
+        *shared.notes,
+        sep="\n",
+    )
     print(f"Keep this private: {shared.key}")

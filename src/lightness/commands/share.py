@@ -15,6 +15,7 @@ from lightness.data.selection import Selection
 from lightness.data.sessions import Repeats
 from lightness.data.share_key import Key
 from lightness.data.sharing import session_files, shared_columns, study_files
+from lightness.report.document import plural
 from lightness.report.markup import escape_markdown
 from lightness.study import StudyLike
 
@@ -85,11 +86,11 @@ def _descriptions(
     data: Data, selection: Selection, people: int, columns: list[Column]
 ) -> dict[str, str]:
     title = data.study.settings.title or data.study.name
-    observers = "observers"
+    observers = plural(people, "observer")
     if data.simulated:
-        title, observers = f"Simulated data: {title}", "simulated observers"
+        title, observers = f"Simulated data: {title}", plural(people, "simulated observer")
     about = (
-        f"{len(selection.sessions)} sessions of {people} {observers}, with one file a session and "
+        f"{plural(len(selection.sessions), 'session')} of {observers}, with one file a visit and "
         "one row a trial. Ids are random, and clock times and recruitment ids are removed. "
         f"{_left_out(selection)} People whom the analysis would exclude for their answers are "
         "included."
@@ -122,7 +123,7 @@ def _notes(data: Data, selection: Selection) -> list[str]:
     notes += [
         f"  {left.participant}, {left.reason}: {left.detail}" for left in selection.exclusions
     ]
-    explained = {exclusion.reason for exclusion in selection.exclusions}
+    explained = {"not a table", *(exclusion.reason for exclusion in selection.exclusions)}
     skipped = Counter(f.reason for f in data.files if not f.used and f.reason not in explained)
     if skipped:
         counts = ", ".join(f"{count} {reason}" for reason, count in skipped.items())
