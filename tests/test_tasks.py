@@ -146,6 +146,20 @@ def test_each_row_has_the_height_of_its_own_picture(tmp_path):
     assert heights == {"Square": "23.78", "Wide": "12.02", "Small": "12.02"}  # 24 and 12 cm at 57
 
 
+@pytest.mark.parametrize("task", TASKS)
+def test_a_known_display_shows_a_sweep_at_its_true_size(tmp_path, task):
+    study = make_study(tmp_path, task, [drawn("Sweep") | {"vary": {"rows": [20, 40]}}])
+    rows = play(sit(study, tmp_path, display=PROFILE), 1).file.rows
+    height_deg = 10 / study.stimulus(rows[0]["stimulus"]).aspect
+    assert float(rows[0]["image_height_deg"]) == pytest.approx(height_deg, rel=0.005)
+
+
+def test_a_sweep_whose_true_size_reaches_the_patch_is_refused(tmp_path):
+    study = make_study(tmp_path, stimuli=[drawn("Sweep", width_deg=28) | {"vary": {"rows": [40]}}])
+    with pytest.raises(InputError, match="28 degrees wide, would lie under the patch"):
+        sit(study, tmp_path, display=PROFILE)
+
+
 def test_a_known_display_shows_murrays_figures_at_eight_degrees():
     assert Layout(STUDIES["murray-2"], PROFILE).size_columns("snake") == {
         "image_height_deg": "8.00"

@@ -139,8 +139,10 @@ class AdjustmentDesign(Design[AdjustmentTrial, Match]):
 
     @cached_property
     def image_height(self) -> float:
-        """The paper's layout is in fractions of the screen, whatever its size."""
-        return self.settings.image_height
+        """The paper's layout is in fractions of the screen, whatever its size. A sweep's levels
+        are often sizes in degrees, so it is shown at its true size where that is known."""
+        is_sweep = any(entry.condition for entry in self.study.entries.values())
+        return super().image_height if is_sweep else self.settings.image_height
 
     def check(self) -> None:
         super().check()
@@ -149,7 +151,8 @@ class AdjustmentDesign(Design[AdjustmentTrial, Match]):
         for name, figure in self.figures.items():
             if self.size(name)[0] > free_width + 1e-9:
                 raise InputError(
-                    f"{name} would lie under the patch. Raise adjustment.patch_offset."
+                    f"{name}, at {figure.width_deg:g} degrees wide, would lie under the patch. "
+                    "Raise adjustment.patch_offset, or draw it narrower."
                 )
             for luminance in (*figure.targets["lighter"], *figure.targets["darker"]):
                 if not lowest <= luminance <= highest:
