@@ -55,6 +55,7 @@ def test_the_correction_counts_the_tests_of_all_variables(effects):
 def test_prolifics_marks_are_empty_and_its_records_are_no_variables():
     people = joined(
         **{"Submission id": range(12), "Participant id": IDS[:12]},
+        **{"Time taken": range(600, 612), "Total approvals": range(40, 52)},
         Status=["APPROVED", "RETURNED"] * 6,
         Age=["CONSENT_REVOKED"] * 3 + list(map(str, range(20, 29))),
         Sex=["DATA_EXPIRED"] * 4 + ["Female", "Male"] * 4,

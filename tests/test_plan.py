@@ -1,5 +1,7 @@
 """``plan``'s numbers are held against simulated studies that go through the real tests."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -73,6 +75,11 @@ def test_the_chance_of_finding_factors_is_that_of_analysing_raw_sessions(small_s
     found = [lightness.parallel_analysis(result.magnitudes).factors == 2 for result in results]
     assert np.mean(kept) == pytest.approx(planned["kept"], abs=4 * stats.sem(kept))
     assert_chance(found, planned["finds_factors"])
+
+
+def test_a_plan_that_falls_short_names_its_sizes_and_its_best_chance(small_study):
+    finding = lightness.plan(small_study, sizes=[20, 25], samples=20, power=0.99).findings[0]
+    assert re.match(r"None of the sizes tried \(20, 25\) .* best chance is \d+%", finding)
 
 
 def test_a_pilot_gives_the_loadings(small_study, tmp_path):

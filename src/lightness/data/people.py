@@ -20,9 +20,10 @@ _MOST_COLUMNS = 200
 _LONGEST_GROUP_NAME = 80
 _ID_COLUMNS = "participant", "Participant id", "PROLIFIC_PID"
 _PROLIFIC_EMPTY = {"consent_revoked", "data_expired"}
-_PROLIFIC_RECORDS = {  # of the submission, not of the person
+_PROLIFIC_RECORDS = {  # its bookkeeping, which is not about the person
     *("Submission id", "Status", "Completion code", "Custom study tncs accepted at"),
     *("Started at", "Completed at", "Reviewed at", "Archived at"),
+    *("Time taken", "Total approvals"),
 }
 
 

@@ -28,7 +28,8 @@ def pilot_population(study: Study, results: Path) -> Population:
     if (results / "loadings.csv").exists():
         loadings, origin = _uncorrelated_loadings(study, results), f"{origin} and its loadings."
     else:
-        loadings, origin = base.loadings, f"{origin} and loadings made up from the groups."
+        factors = "loadings made up from the groups" if study.groups else "no common factor"
+        loadings, origin = base.loadings, f"{origin} and {factors}."
     pooled = replace(base, stimuli=measured.fillna(base.stimuli), loadings=loadings, origin=origin)
     # Only an ICC that the pilot measured says how much of its SD is error.
     return pooled.with_errors_grown(_repetitions(study, results).where(measured["icc"].notna(), 1))

@@ -179,7 +179,7 @@ def _procedure(analysis: Analysis, facts: pd.DataFrame) -> list[str]:
             sentences.append(f"A break was offered after every {session.break_every} trials.")
     sentences.append(f"Each session gave {_spread(facts['n_trials'], ' analysed trials', 7)}.")
     if analysis.magnitudes is not None and analysis.by_person is not None:
-        sentences.append(f"That is {_spread(analysis.by_person['n'], ' for each figure', 7)}.")
+        sentences.append(f"Each figure had {_spread(analysis.by_person['n'], ' of them', 7)}.")
     durations = _numbers(facts, "duration_s").loc[lambda seconds: seconds > 0]
     if len(durations):
         brief = durations.median() < _BRIEF_SESSION_S

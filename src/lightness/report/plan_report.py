@@ -65,7 +65,12 @@ def _factor_finding(plan: SamplePlan) -> str:
         f"{plan.good_congruence} or more with the true one"
     )
     if plan.recruit is None:
-        return f"None of these sizes gives {goal}. Try larger --sizes."
+        success = plan.table["success"]
+        return (
+            f"None of the sizes tried ({listing(success.index)}) gives {goal}. The best chance is "
+            f"{percent(success.max())}, with {success.idxmax()} people. Try larger --sizes, more "
+            "repetitions, or more illusions in each group."
+        )
     kept = plan.table.at[plan.recruit, "kept"]
     return f"Recruit {plan.recruit}, of whom about {kept:.0f} will be kept, for {goal}."
 

@@ -128,9 +128,11 @@ class Sample:
     def exclusions(self) -> str:
         """Every reason with its count, every rule that caught nobody, and what remains."""
         analysis, sentences = self.analysis, []
-        if self.reasons:
+        total = plural(self.reasons.total(), self.record)
+        if len(self.reasons) == 1:
+            sentences.append(f"We left out {total} for {self.explanation(*self.reasons)}.")
+        elif self.reasons:
             counts = (f"{count} for {self.explanation(why)}" for why, count in self.reasons.items())
-            total = plural(self.reasons.total(), self.record)
             sentences.append(f"We left out {total}: {series(counts)}.")
         else:
             sentences.append(f"No {self.record} was left out.")

@@ -112,7 +112,8 @@ def published_population(study: "Study") -> Population:
     groups = pd.Series(study.groups, dtype=object).reindex(study.names("illusion"))
     membership = pd.get_dummies(groups, dtype=float)
     loadings = membership.mul(np.sqrt(COMMON_SHARE * table["icc"][groups.index]), axis=0)
-    origin = "Simulated, with loadings made up from the groups. Means, SDs and ICCs are "
+    factors = "loadings made up from the groups" if study.groups else "no common factor"
+    origin = f"Simulated, with {factors}. Means, SDs and ICCs are "
     if invented == len(figures):
         origin += "made up too."
     elif invented:
