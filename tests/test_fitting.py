@@ -142,7 +142,11 @@ def test_the_fields_of_a_dataclass_are_its_parameters(study, exact, recovered):
 
 def test_the_fitted_model_can_be_scored(study, exact, recovered):
     scores = lightness.score(study, recovered.model, means=exact)
-    assert scores.table.loc["surround", "r"] == pytest.approx(1, abs=1e-4)
+    assert scores.table.loc["surround (fitted)", "r"] == pytest.approx(1, abs=1e-4)
+
+
+def test_the_fitted_model_prints_its_name_and_its_data(recovered):
+    assert repr(recovered.model).startswith("<surround (fitted) to discs: {")
 
 
 def test_the_fitted_model_says_what_it_was_fitted_to(recovered):

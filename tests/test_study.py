@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import REFERENCE, ROOT, SMALL_STUDY
+from helpers import REFERENCE, ROOT, SMALL_STUDY, cli
 
 import lightness
 from lightness import InputError, load_study
@@ -186,6 +186,12 @@ def test_new_copies_the_data_files_that_a_function_opens(tmp_path):
         (source / f"{size}.txt").write_text(str(size))
     path = lightness.new_study(tmp_path / "mine", source)
     assert {file.name for file in path.parent.rglob("*.txt")} == {"4.txt", "8.txt"}
+
+
+def test_new_says_that_it_leaves_out_the_display_profile(tmp_path):
+    study_from(tmp_path / "source", f'{SQUARES}[display]\nprofile = "lab.toml"')
+    result = cli("new", tmp_path / "mine", "--from", tmp_path / "source")
+    assert "lab.toml is left out" in result.stderr
 
 
 def test_new_never_replaces_a_study(tmp_path):

@@ -40,10 +40,13 @@ class FittedModel:
 
     def __init__(self, model: NamedModel) -> None:
         self.named = model
-        self.__name__ = model.name
+        self.__name__ = f"{model.name.removesuffix(' (fitted)')} (fitted)"
         self.fitted_to = model.fitted_to
         self.reads_grids = model.attribute("reads_grids", False)
         self.returns_reflectance = model.attribute("returns_reflectance", False)
+
+    def __repr__(self) -> str:
+        return f"<{self.__name__} to {', '.join(self.fitted_to)}: {self.named.parameters}>"
 
     def __call__(self, luminance: Array, pixels_per_degree: float) -> Array:
         assert callable(self.named.source)

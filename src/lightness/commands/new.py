@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import tomli_w
 
+from lightness._util import progress
 from lightness._util.errors import InputError, listing
 from lightness._util.settings_file import read_toml
 from lightness._util.text import file_stem
@@ -89,7 +90,11 @@ def _copy(study: Study, name: str) -> dict[str, bytes]:
 def _files(study: Study, settings: dict[str, Any], name: str) -> dict[str, bytes]:
     """A study with these settings, beside copies of the pictures and code that it needs."""
     settings = {"name": name} | settings | {"name": name, "title": "", "texts": "texts.toml"}
-    settings.get("display", {}).pop("profile", None)  # it belongs to one lab's screen
+    if profile := settings.get("display", {}).pop("profile", None):
+        progress.console.print(
+            f"The display profile {profile} is left out, as it belongs to one screen. To use it, "
+            "set profile under [display] again."
+        )
     if all(entry.has_picture for entry in study.entries.values()):
         settings.setdefault(study.task, {})["scale_deg"] = design_for(study).scale_deg
 
@@ -122,7 +127,7 @@ def _as_toml(settings: dict[str, Any]) -> bytes:
 
     tables = {key: value for key, value in settings.items() if isinstance(value, dict)}
     top = {key: value for key, value in settings.items() if key not in (*tables, "stimuli")}
-    parts = [lines(top), *(f"[{key}]\n{lines(table)}" for key, table in tables.items())]
+    parts = [lines(top), *(f"[{key}]\n{lines(table)}" for key, table in tables.items() if table)]
     parts += [f"[[stimuli]]\n{lines(entry)}" for entry in settings["stimuli"]]
     return "\n".join(parts).encode()
 
