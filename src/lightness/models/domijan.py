@@ -13,6 +13,7 @@ from scipy import ndimage
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError
 from lightness._util.threads import thread_map
+from lightness.models.compiled import compiled
 from lightness.models.interface import checked_image, is_uniform
 from lightness.models.resampling import resampled
 
@@ -122,17 +123,26 @@ def _filled_in(signal: Array, contours: Array) -> Array:
     width = signal.shape[1] + 2
     activity = np.pad(np.clip(signal, 0, _SATURATION), 1).astype(np.float32).ravel()
     active, contours = np.pad(signal > _FILLING_THRESHOLD, 1).ravel(), np.pad(contours, 1).ravel()
-    here = slice(width, -width)
-    neighbours = [
-        slice(width + step, len(activity) - width + step) for step in (-width, -1, 1, width)
-    ]
-    gains = [active[here] / (1 + 10 * contours[here] * contours[there]) for there in neighbours]
-    before, offered = np.empty_like(activity), np.empty_like(activity[here])
-    for done in range(_FILLING_ROUNDS):
-        before[:] = activity
-        for there, gain in zip(neighbours, gains, strict=True):
-            np.multiply(gain, before[there], out=offered)
-            np.maximum(activity[here], offered, out=activity[here])
-        if done % 10 == 0 and np.array_equal(before, activity):
-            break
+    steps = np.array([-width, -1, 1, width])
+    gains = [active / (1 + 10 * contours * np.roll(contours, -step)) for step in steps]
+    _spread(activity, np.stack(gains, axis=1), steps)
     return _rectified(activity.reshape(-1, width)[1:-1, 1:-1] - _FILLING_THRESHOLD)
+
+
+@compiled
+def _spread(activity: Array, gains: Array, steps: Array) -> None:
+    """In place. Only a pixel that rose in one round has something new to offer in the next."""
+    offering = np.flatnonzero(activity)
+    risen, last_rise = np.empty(len(activity), np.int64), np.full(len(activity), -1)
+    for done in range(_FILLING_ROUNDS):
+        offers, count = activity[offering], 0
+        for i, there in enumerate(offering):
+            for k, step in enumerate(steps):
+                here = there - step
+                offer = gains[here, k] * offers[i]
+                if offer > activity[here]:
+                    activity[here] = offer
+                    if last_rise[here] < done:
+                        last_rise[here], risen[count] = done, here
+                        count += 1
+        offering = risen[:count].copy()

@@ -6,12 +6,11 @@ import numpy as np
 
 from lightness._util.arrays import Array, enlarge
 from lightness._util.errors import InputError
+from lightness.models.compiled import compiled
 from lightness.models.interface import checked_image, lit
 
 # North first, then clockwise. The order counts, so the model is not mirror-symmetric.
 _NEIGHBOURS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
-# Along one axis: the pixels that have a neighbour at this offset, and those neighbours.
-_SPANS = {-1: (np.s_[1:], np.s_[:-1]), 0: (np.s_[:], np.s_[:]), 1: (np.s_[:-1], np.s_[1:])}
 
 
 @dataclass(frozen=True)
@@ -32,14 +31,26 @@ class Retinex:
         white = pyramid[0].max()
         product: Array = np.full((1, 1), white)
         for level in reversed(pyramid):
-            product = enlarge(product, 2)[: level.shape[0], : level.shape[1]]
+            product = enlarge(product, 2)[: level.shape[0], : level.shape[1]].copy()
             for dy, dx in _NEIGHBOURS * self.iterations:
-                here, there = zip(_SPANS[dy], _SPANS[dx], strict=True)
-                estimate = product[there] - level[there]
-                estimate += level[here]
-                product[here] += np.minimum(estimate, white, out=estimate)
-                product[here] /= 2
+                _compare(product, np.ascontiguousarray(level), dy, dx, white)
         return product
+
+
+@compiled
+def _compare(product: Array, level: Array, dy: int, dx: int, white: float) -> None:
+    """Ratio, product, reset and average, in place, for each pixel that has this neighbour."""
+    rows, columns = level.shape
+    left, right = max(0, -dx), columns - max(0, dx)
+    estimate = np.empty(right - left)
+    for row in range(rows - abs(dy)):
+        y = row if dy >= 0 else rows - 1 - row  # so that the neighbour has not changed yet
+        product_here, level_here = product[y, left:right], level[y, left:right]
+        product_there, level_there = product[y + dy, left + dx :], level[y + dy, left + dx :]
+        for x in range(len(estimate)):
+            estimate[x] = min(product_there[x] - level_there[x] + level_here[x], white)
+        for x in range(len(estimate)):
+            product_here[x] = (product_here[x] + estimate[x]) / 2
 
 
 def _halve(image: Array) -> Array:

@@ -1,7 +1,8 @@
 """White's illusion in narrowband noise, as Betz et al. (2015) gave it to models."""
 
 import numpy as np
-from scipy import fft
+
+from lightness.stimuli.narrowband import narrowband_noise
 
 SIDE_PX = 512
 PIXELS_PER_DEGREE = 31.277
@@ -30,21 +31,7 @@ def white_in_noise(
         labels[target] = 1 if luminance[top, left] < GREY else 2
         luminance[target] = GREY
     if noise_cpd and seed is not None:
-        luminance += narrowband_noise(noise_cpd, seed)
+        most_sds = 4.3 if noise_cpd > 2 else 4.0  # the authors' limits
+        field = narrowband_noise(SIDE_PX, PIXELS_PER_DEGREE, noise_cpd, most_sds, seed)
+        luminance += NOISE_SD * field
     return luminance, labels
-
-
-def narrowband_noise(centre_cpd: float, seed: int) -> np.ndarray:
-    """Random phases under a Gaussian band. As the authors did, extreme fields are drawn again."""
-    rng = np.random.default_rng([seed, round(100 * centre_cpd)])
-    fy, fx = fft.fftfreq(SIDE_PX)[:, None], fft.rfftfreq(SIDE_PX)
-    frequency_cpd = np.hypot(fy, fx) * PIXELS_PER_DEGREE
-    amplitude = 2 ** (-0.5 * ((frequency_cpd - centre_cpd) / (centre_cpd / 3)) ** 2)
-    amplitude[0, 0] = 0
-    most_sds = 4.3 if centre_cpd > 2 else 4.0
-    while True:
-        white = fft.rfft2(rng.standard_normal((SIDE_PX, SIDE_PX)))
-        field = fft.irfft2(amplitude * white / abs(white))
-        field /= field.std()
-        if abs(field).max() <= most_sds:
-            return NOISE_SD * field

@@ -11,8 +11,8 @@ import numpy as np
 from lightness._util.arrays import Array
 from lightness._util.errors import CannotRun, InputError
 from lightness._util.threads import thread_map
+from lightness.models.compiled import compiled
 from lightness.models.interface import checked_image, lit
-from lightness.models.mir.compiled import compiled
 from lightness.models.mir.energy import Energy, Interpretation, Weights
 
 MOST_CELLS = 32 * 32
@@ -161,28 +161,33 @@ def message(incoming: Array, corner: int, sides: Array, twist: float) -> Array:
     height = cost_d + (w_bd + w_cd + twist) * np.arange(levels) ** 2
     hull, handover = _lower_hull(height)
     # Without the twist, b and d would pair off from a and c.
-    least_c, least_d = _least_near(cost_c, w_ac), _least_near(cost_d, w_bd)
+    least_d = _least_near(cost_d, w_bd)
 
-    result = np.empty(levels)
-    best_b = best_c = 0
+    result, from_b, from_c = np.empty(levels), np.empty(levels), np.empty(levels)
+    best_b = best_c = k = 0
     for a in range(levels):
         # What was best for the last level is nearly best for this one.
         b, c, best = best_b, best_c, np.inf
-        for d in range(levels):
-            with_d = w_bd * (b - d) ** 2 + w_cd * (c - d) ** 2 + twist * (b + c - a - d) ** 2
-            best = min(best, cost_d[d] + with_d)
+        least_b = least_c = np.inf
+        for level in range(levels):
+            with_d = w_bd * (b - level) ** 2 + w_cd * (c - level) ** 2
+            best = min(best, cost_d[level] + (with_d + twist * (b + c - a - level) ** 2))
+            from_b[level] = cost_b[level] + w_ab * (a - level) ** 2
+            from_c[level] = cost_c[level] + w_ac * (a - level) ** 2
+            least_b = min(least_b, from_b[level] + least_d[level])
+            least_c = min(least_c, from_c[level])
         best += cost_b[b] + cost_c[c] + w_ab * (a - b) ** 2 + w_ac * (a - c) ** 2
+        first_c, end_c = _span_below(from_c, best - least_b)
         for b in range(levels):
-            with_b = cost_b[b] + w_ab * (a - b) ** 2
-            if with_b + least_c[a] + least_d[b] >= best:
+            with_b = from_b[b]
+            if with_b + least_c + least_d[b] >= best:
                 continue
-            k = 0
-            for c in range(levels):
+            for c in range(first_c, end_c):
                 with_c = with_b + cost_c[c] + w_ac * (a - c) ** 2
-                if with_c + least_d[b] >= best:
-                    continue
                 flat = b + c - a  # the level of d that leaves no twist
                 pull = 2 * (w_bd * b + w_cd * c + twist * flat)
+                while k > 0 and handover[k - 1] >= pull:
+                    k -= 1
                 while handover[k] < pull:
                     k += 1
                 constant = w_bd * b * b + w_cd * c * c + twist * flat * flat
@@ -191,6 +196,17 @@ def message(incoming: Array, corner: int, sides: Array, twist: float) -> Array:
                     best, best_b, best_c = total, b, c
         result[a] = best
     return result
+
+
+@compiled
+def _span_below(costs: Array, limit: float) -> tuple[int, int]:
+    """The range that holds every level whose cost is below the limit."""
+    first, end = 0, len(costs)
+    while first < end and costs[first] >= limit:
+        first += 1
+    while first < end and costs[end - 1] >= limit:
+        end -= 1
+    return first, end
 
 
 @compiled

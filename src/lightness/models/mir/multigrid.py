@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lightness._util.arrays import Array
-from lightness.models.mir.compiled import compiled
+from lightness.models.compiled import compiled
 from lightness.models.mir.energy import Energy
 
 
