@@ -127,3 +127,15 @@ def ceilings_and_truth(people, samples, seed=4):
 def test_the_ceiling_is_what_the_true_means_reach(people):
     ceilings, reached = ceilings_and_truth(people, 60)
     assert ceilings == pytest.approx(reached, rel=0.06)
+
+
+def test_the_ceiling_lies_within_its_interval():
+    names = list("abcd")
+    for sd in (0.25, 0.3, 0.35):  # so small that few samples change the order
+        human = HumanData(
+            pd.Series(1, names),
+            means=pd.Series([1.0, 2, 3, 4], names),
+            covariance=pd.DataFrame(np.eye(4) * sd**2, names, names),
+        )
+        tau = noise_ceiling(human)["tau"]
+        assert tau.low <= tau.value <= tau.high

@@ -494,3 +494,28 @@ def test_apply_keeps_earlier_outputs_and_the_users_files(study, tmp_path):
     with pytest.raises(InputError, match="edited"):
         lightness.apply_model("highpass", "s1", tmp_path, study=study)
     assert len(list(tmp_path.glob("s?_highpass.*"))) == 4
+
+
+def test_the_example_model_blurs_as_scipy_does():
+    from scipy.ndimage import gaussian_filter
+
+    (model,) = named_models(f"{ROOT}/models/my_model.py:local_ratio")
+    image = np.random.default_rng(0).uniform(3, 89, (40, 61))
+    for pixels_per_degree in (1, 8, 64):  # the last kernel is wider than the image
+        expected = image / (gaussian_filter(image, pixels_per_degree / 2) + 1e-6)
+        assert model.source(image, pixels_per_degree) == pytest.approx(expected, rel=1e-10)
+
+
+def test_a_fit_is_scored_beside_the_model_that_it_came_from(study):
+    def model(luminance, pixels_per_degree, gain=1.0):
+        return gain * blur(luminance, pixels_per_degree)
+
+    means = pd.Series(np.arange(1.0, 7), lightness.load_study(study).names("illusion"))
+    fit = lightness.fit(study, model, {"gain": (0.5, 2)}, means=means)
+    assert list(lightness.score(study, [fit, model]).table.index) == ["model (fitted)", "model"]
+
+
+def test_a_model_that_takes_one_argument_is_not_blamed_on_our_files(study):
+    with pytest.raises(lightness.InputError, match="is called as model") as error:
+        lightness.score(study, lambda image: image)
+    assert "checker.py" not in str(error.value)

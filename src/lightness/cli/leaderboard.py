@@ -20,7 +20,7 @@ def leaderboard(
     workers: o.Workers = None,
 ) -> None:
     """Score models and trivial baselines on the published studies."""
-    names = [name.strip() for name in studies.split(",")] if studies else None
+    names = o.names(studies) if studies else None
     lightness.leaderboard(
         models or "all", out, studies=names, samples=samples, seed=seed, workers=workers
     )

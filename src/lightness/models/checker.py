@@ -1,11 +1,10 @@
 """Probe a user's model before a long run, and name the fix for what is wrong."""
 
-import inspect
-
 import numpy as np
 
 from lightness._util.arrays import Array
 from lightness._util.errors import CannotRun, InputError
+from lightness._util.user_code import user_traceback
 from lightness.models.interface import Model, checked_output
 
 
@@ -17,12 +16,10 @@ def run_model(model: Model, luminance: Array, pixels_per_degree: float, name: st
     except InputError:
         raise
     except Exception as error:
-        frame = inspect.trace()[-1]
         raise InputError(
-            f"Model {name} failed on an image of shape {luminance.shape}, at {frame.filename} line "
-            f"{frame.lineno}: {type(error).__name__}: {error}. A model is called as "
-            "model(luminance, pixels_per_degree), and raises lightness.CannotRun for an image that "
-            "it cannot take."
+            f"Model {name} failed on an image of shape {luminance.shape}.\n"
+            f"{user_traceback(error)}\nA model is called as model(luminance, pixels_per_degree), "
+            "and raises lightness.CannotRun for an image that it cannot take."
         ) from error
     if not np.array_equal(given, luminance):
         raise InputError(

@@ -50,4 +50,6 @@ def _noise(covariance: Array, rng: np.random.Generator) -> Array:
 
 
 def _summary(values: Array) -> Estimate:
-    return Estimate(float(values.mean()), *map(float, interval(values)))
+    """A few bad samples can pull the mean out of the middle 95%, which is then stretched to it."""
+    mean, (low, high) = float(values.mean()), map(float, interval(values))
+    return Estimate(mean, min(low, mean), max(high, mean))

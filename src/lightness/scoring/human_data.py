@@ -22,7 +22,17 @@ from lightness.study import Study, load_study
 
 _FEWEST_FOR_CEILING = 4  # people
 _COLUMNS_OF_SCORES = {"model", "count", "of", "tau", "tau_p", "r", "error", "source"}
-_PICTURE_KEYS = ("builtin", "stimupy", "image", "arguments", "lighter_label", "darker_label")
+_PICTURE_KEYS = (
+    "builtin",
+    "stimupy",
+    "image",
+    "mask",
+    "function",
+    "arguments",
+    "noise",
+    "lighter_label",
+    "darker_label",
+)
 _OUR_UNIT = {"luminance": "luminance × 255", "grey_code": "grey codes"}
 
 

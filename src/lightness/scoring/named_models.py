@@ -4,11 +4,11 @@ import ast
 import json
 import re
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError, listing, suggestion
@@ -20,7 +20,16 @@ from lightness.models.saved_maps import SavedMaps
 from lightness.scoring.baselines import BASELINES, Baseline
 from lightness.scoring.presentation import Presentation, View, on_canvas
 
-OneModel: TypeAlias = str | Path | Model
+
+@runtime_checkable
+class FitLike(Protocol):
+    """What ``fit`` returns, which a higher layer defines."""
+
+    @property
+    def model(self) -> Model: ...
+
+
+OneModel: TypeAlias = str | Path | Model | FitLike
 Models: TypeAlias = OneModel | Sequence[OneModel] | Mapping[str, OneModel]
 
 FIT_FILE = "fit.json"
@@ -105,7 +114,7 @@ def named_models(
     A built-in model that has a seed gets the presentation's, or else ``seed``.
     """
     seed = presentation.seed if presentation else seed
-    found: dict[str, NamedModel] = {}
+    listed = []
     for name, given in _listed(models):
         if callable(given):
             model = NamedModel(_name_of(given), given)
@@ -114,7 +123,12 @@ def named_models(
         if model.built_in and hasattr(model.source, "seed") and "seed" not in model.parameters:
             model = model.with_parameters(seed=seed)
         fitted_to = (*model.attribute("fitted_to", ()), *model.fitted_to)
-        model = replace(model, name=name or model.name, fitted_to=fitted_to)
+        listed.append(replace(model, name=name or model.name, fitted_to=fitted_to))
+    unfitted = {model.name for model in listed if not model.fitted_to}
+    found: dict[str, NamedModel] = {}
+    for model in listed:
+        if model.fitted_to and model.name in unfitted:
+            model = replace(model, name=f"{model.name} (fitted)")
         if model.name in found:
             raise InputError(
                 f"Two models are named {model.name!r}. Rename one, or in Python give a dict."
@@ -128,22 +142,28 @@ def named_models(
 def _listed(models: Models) -> Iterator[tuple[str | None, str | Model]]:
     if isinstance(models, Mapping):
         for name, model in models.items():
-            yield str(name), model if callable(model) else str(model)
+            yield str(name), _word_or_callable(model)
         return
-    given: Sequence[Any]
+    given: Iterable[Any]
     if isinstance(models, str):
         given = [word.strip() for word in re.split(r",(?![^()]*\))", models)]  # not within ( )
     else:
-        given = [models] if callable(models) or isinstance(models, Path) else models
+        given = models if isinstance(models, Iterable) and not callable(models) else [models]
     seen = {"", "none"}
-    for model in given:
+    for model in map(_word_or_callable, given):
         if callable(model):
             yield None, model
             continue
-        for word in MODEL_NAMES if model == "all" else [str(model)]:
+        for word in MODEL_NAMES if model == "all" else [model]:
             if word not in seen:
                 seen.add(word)
                 yield None, word
+
+
+def _word_or_callable(model: OneModel) -> str | Model:
+    if callable(model):
+        return model
+    return model.model if isinstance(model, FitLike) else str(model)
 
 
 def _name_of(model: Model) -> str:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtri, ndtri
 
 from lightness._util.arrays import Array
+from lightness.analysis.descriptives import varies
 
 FEWEST_ILLUSIONS = 3
 
@@ -25,7 +26,7 @@ class Estimate(NamedTuple):
 def correlation(effects: ArrayLike, means: ArrayLike) -> Estimate:
     """Pearson's r, with Fisher's interval. There is none if either side is constant."""
     x, y = np.asarray(effects, float), np.asarray(means, float)
-    if len(x) < FEWEST_ILLUSIONS or not (_varies(x) and _varies(y)):
+    if len(x) < FEWEST_ILLUSIONS or not (varies(x) and varies(y)):
         return Estimate()
     r = float(np.corrcoef(x, y)[0, 1])
     if len(x) == 3:
@@ -60,13 +61,8 @@ def kendall(first: Array, second: Array) -> tuple[float, float]:
     """Tau-b and its two-sided p, which is exact when there are no ties."""
     from scipy.stats import kendalltau
 
-    if len(first) < FEWEST_ILLUSIONS or not (_varies(first) and _varies(second)):
+    if len(first) < FEWEST_ILLUSIONS or not (varies(first) and varies(second)):
         return np.nan, np.nan
     has_ties = min(len(np.unique(first)), len(np.unique(second))) < len(first)
     result = kendalltau(first, second, method="asymptotic" if has_ties else "exact")
     return float(result.statistic), float(result.pvalue)
-
-
-def _varies(values: Array) -> bool:
-    """By more than rounding error. False if any is NaN."""
-    return bool(np.ptp(values) > 1e-9 * np.abs(values).max())
