@@ -139,3 +139,15 @@ def test_the_ceiling_lies_within_its_interval():
         )
         tau = noise_ceiling(human)["tau"]
         assert tau.low <= tau.value <= tau.high
+
+
+@pytest.mark.parametrize("n", [3, 4, 9, 26, 140])
+@pytest.mark.parametrize("slope", [-3, 0, 0.5, 1000])
+@pytest.mark.parametrize("decimals", [0, 12])  # with ties, and without
+def test_kendall_is_scipys_at_every_size(n, slope, decimals):
+    rng = np.random.default_rng(n)
+    first = 2 * rng.standard_normal(n)
+    first, second = np.round([first, slope * first + 2 * rng.standard_normal(n)], decimals)
+    has_ties = min(len(set(first)), len(set(second))) < n
+    expected = stats.kendalltau(first, second, method="asymptotic" if has_ties else "exact")
+    assert kendall(first, second) == pytest.approx(tuple(expected), rel=1e-9, abs=0, nan_ok=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import chdtri, ndtri
+from scipy.special import chdtri, ndtr, ndtri
 
 from lightness._util.arrays import Array
 from lightness.analysis.descriptives import varies
@@ -58,11 +58,38 @@ def scaled_error(effects: ArrayLike, means: ArrayLike) -> Estimate:
 
 
 def kendall(first: Array, second: Array) -> tuple[float, float]:
-    """Tau-b and its two-sided p, which is exact when there are no ties."""
-    from scipy.stats import kendalltau
+    """Tau-b and its two-sided p, which is exact when there are no ties.
 
-    if len(first) < FEWEST_ILLUSIONS or not (varies(first) and varies(second)):
+    They are scipy's, without the second that ``scipy.stats`` takes to import.
+    """
+    n = len(first)
+    if n < FEWEST_ILLUSIONS or not (varies(first) and varies(second)):
         return np.nan, np.nan
-    has_ties = min(len(np.unique(first)), len(np.unique(second))) < len(first)
-    result = kendalltau(first, second, method="asymptotic" if has_ties else "exact")
-    return float(result.statistic), float(result.pvalue)
+    one, other = np.triu_indices(n, 1)
+    x, y = (np.sign(values[one] - values[other]) for values in (first, second))
+    agreement = float(x @ y)  # concordant pairs minus discordant ones
+    tau = float(agreement / np.sqrt((x @ x) * (y @ y)))
+    if x.all() and y.all():
+        return tau, min(1.0, 2 * _chance_of_at_most(round((len(x) - abs(agreement)) / 2), n))
+    return tau, float(2 * ndtr(-abs(agreement) / np.sqrt(_variance_with_ties(first, second))))
+
+
+def _chance_of_at_most(discordant: int, n: int) -> float:
+    """In a random order, the k-th item is discordant with 0 to k - 1 earlier ones alike."""
+    chances = np.eye(1, discordant + 1)[0]
+    for k in range(2, n + 1):
+        sums = chances.cumsum()
+        chances = (sums - np.pad(sums, (k, 0))[:-k]) / k
+    return float(chances.sum())
+
+
+def _variance_with_ties(first: Array, second: Array) -> float:
+    """Of the agreement, by chance. ``t`` and ``u`` are the sizes of the groups of equal values."""
+    n = len(first)
+    t, u = (np.unique(values, return_counts=True)[1] for values in (first, second))
+    pairs, t_pairs, u_pairs = n * (n - 1), t * (t - 1), u * (u - 1)
+    return float(
+        (pairs * (2 * n + 5) - t_pairs @ (2 * t + 5) - u_pairs @ (2 * u + 5)) / 18
+        + t_pairs.sum() * u_pairs.sum() / (2 * pairs)
+        + (t_pairs @ (t - 2)) * (u_pairs @ (u - 2)) / (9 * pairs * (n - 2))
+    )
