@@ -39,7 +39,7 @@ def analyze_data(data: Data, options: Options, models: Models | None = None) -> 
     result = _described(replace(data, study=sample.study), options, sample, notes)
     result = replace(result, ran_as_stated=_ran_as_stated(sample.sessions, data))
     if result.magnitudes is not None:
-        illusions = _factorable(result.magnitudes[sample.study.names("illusion")], notes)
+        illusions = result.magnitudes[sample.study.names("illusion")]
         result = replace(result, structure=find_structure(illusions, sample.study, options, notes))
     result = replace(result, recorded_viewing=_viewing(sample.sessions, data.study))
     notes += _size_notes(result.recorded_viewing, sample.study)
@@ -159,13 +159,6 @@ def _beside(table: pd.DataFrame, key: str, conditions: pd.DataFrame) -> pd.DataF
     if "stimulus" in conditions:  # a pair of figures is no entry of the study
         table["stimulus"] = table["stimulus"].fillna(names)
     return table
-
-
-def _factorable(illusions: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    rare = illusions.columns[illusions.isna().mean() > 0.5]
-    if len(rare):
-        notes.append(f"Most people have no magnitude for {listing(rare)}, so it is not factored.")
-    return illusions.drop(columns=rare)
 
 
 def _ran_as_stated(sessions: list[Session], data: Data) -> bool:

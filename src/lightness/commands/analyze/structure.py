@@ -50,13 +50,17 @@ def find_structure(
     """Factor people x illusions, if they are enough. What a reader should know goes in notes."""
     if options.factors == 0:
         return None
+    rare = table.columns[table.isna().mean() > 0.5]
+    table = table.drop(columns=rare)
     people, illusions = table.shape
     needed = max(FEWEST_PEOPLE, illusions + 2)
-    if options.factors is None and illusions < FEWEST_ILLUSIONS:
-        notes.append(f"No factor analysis was tried: it takes {FEWEST_ILLUSIONS} illusions.")
-        return None
     if options.factors is None and people < needed:
         notes.append(f"No factor analysis was tried: it would take at least {needed} people.")
+        return None
+    if len(rare):
+        notes.append(f"Not factored, as most people have no magnitude for them: {listing(rare)}.")
+    if options.factors is None and illusions < FEWEST_ILLUSIONS:
+        notes.append(f"No factor analysis was tried: it takes {FEWEST_ILLUSIONS} illusions.")
         return None
     return _factored(table, study, options, notes)
 
