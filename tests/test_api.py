@@ -35,7 +35,8 @@ def test_the_page_names_everything_public():
 def test_a_type_checker_sees_the_parameters_and_the_result(tmp_path):
     need(module="mypy")
     code = "import lightness\nlightness.analyze('data', factor=2).people + 'text'"
-    command = [sys.executable, "-m", "mypy", "--no-pretty", "-c", code]
+    (tmp_path / "notebook.py").write_text(code)
+    command = [sys.executable, "-m", "mypy", "--no-pretty", tmp_path / "notebook.py"]
     output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     assert 'Unexpected keyword argument "factor"' in output
     assert 'Unsupported operand types for + ("int" and "str")' in output
