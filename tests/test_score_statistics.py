@@ -151,3 +151,9 @@ def test_kendall_is_scipys_at_every_size(n, slope, decimals):
     has_ties = min(len(set(first)), len(set(second))) < n
     expected = stats.kendalltau(first, second, method="asymptotic" if has_ties else "exact")
     assert kendall(first, second) == pytest.approx(tuple(expected), rel=1e-9, abs=0, nan_ok=True)
+
+
+def test_kendall_does_not_rank_rounding_error():
+    means = np.array([1.0, 2, 3, 4])
+    effects = np.array([1.0, 1, 2, 2])
+    assert kendall(effects + np.array([0, 1e-15, 1e-15, 0]), means) == kendall(effects, means)

@@ -25,7 +25,7 @@ from lightness.scoring.running import Runner
 from lightness.scoring.scores import score_models
 from lightness.study import load_study
 
-_MOST_WORKERS = 4  # each needs about 0.6 GB
+_MOST_WORKERS = 4  # each needs up to 1 GB
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,6 +65,7 @@ def kendall(first: Array, second: Array) -> tuple[float, float]:
     n = len(first)
     if n < FEWEST_ILLUSIONS or not (varies(first) and varies(second)):
         return np.nan, np.nan
+    first, second = _ranks(first), _ranks(second)
     one, other = np.triu_indices(n, 1)
     x, y = (np.sign(values[one] - values[other]) for values in (first, second))
     agreement = float(x @ y)  # concordant pairs minus discordant ones
@@ -72,6 +73,13 @@ def kendall(first: Array, second: Array) -> tuple[float, float]:
     if x.all() and y.all():
         return tau, min(1.0, 2 * _chance_of_at_most(round((len(x) - abs(agreement)) / 2), n))
     return tau, float(2 * ndtr(-abs(agreement) / np.sqrt(_variance_with_ties(first, second))))
+
+
+def _ranks(values: Array) -> Array:
+    """Values that differ only by rounding error are tied, as a linear model's are in any noise."""
+    distinct, places = np.unique(values, return_inverse=True)
+    is_higher = np.diff(distinct, prepend=-np.inf) > 1e-9 * abs(distinct).max()
+    return is_higher.cumsum()[places]
 
 
 def _chance_of_at_most(discordant: int, n: int) -> float:
