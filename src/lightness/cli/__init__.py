@@ -1,6 +1,7 @@
 """The command line. Each command is a thin call to the function of the same job."""
 
 import gc
+import os
 import pkgutil
 import sys
 from typing import Annotated
@@ -69,6 +70,7 @@ def main() -> None:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Imports make millions of objects that live to the end. Looking them over costs time.
     gc.set_threshold(100_000, 50, 100)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or its idle threads keep a core busy
     try:
         app(prog_name="lightness")
     except (InputError, OSError) as error:

@@ -63,11 +63,13 @@ def prepare_folder(folder: Path) -> None:
 
 
 def csv_lines(rows: Iterable[Row], names: Iterable[str] = NAMES, header: bool = False) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(names), lineterminator="\n", extrasaction="ignore")
+    text, empty = io.StringIO(), dict.fromkeys(names, "")
+    writer = csv.writer(text, lineterminator="\n")
     if header:
-        writer.writeheader()
-    writer.writerows(row | {k: protect(row[k]) for k in FREE_TEXT if k in row} for row in rows)
+        writer.writerow(empty)
+    for row in rows:
+        cells = empty | row | {name: protect(row[name]) for name in FREE_TEXT if name in row}
+        writer.writerow(map(cells.get, empty))
     return text.getvalue().encode()
 
 
