@@ -6,11 +6,12 @@ import tempfile
 from measure import HERE, command, header, lightness, row
 
 CHEAP_MODEL = f"{HERE.parent}/models/my_model.py:local_ratio"
+JOBS = ("demo", "plan kobayashi-shapiro-1", "plan groups-140.toml --samples 20", "leaderboard")
 
 
 def jobs(release, seed):
     header("Command", "Ours, s", "GB", "Release 0.1, s", "GB", "Times as fast")
-    for words in ("demo", "plan kobayashi-shapiro-1", "plan groups-140.toml", "leaderboard"):
+    for words in JOBS:
         cache = tempfile.mkdtemp(dir=".")
         ours = lightness(words, XDG_CACHE_HOME=cache)
         cells = ["", "", ""]
