@@ -197,9 +197,8 @@ def test_a_hanging_upload_offers_the_download_within_30_s_and_may_still_arrive(p
     reads(page, "are saved")
 
 
-@pytest.mark.parametrize(
-    ("browser_name", "may_unload"), [("chromium", "*"), ("chromium", "()"), ("firefox", "*")]
-)
+# Not in Firefox, where a closing tab's last requests do not always arrive. docs/online.md says so.
+@pytest.mark.parametrize(("browser_name", "may_unload"), [("chromium", "*"), ("chromium", "()")])
 def test_a_tab_closed_after_a_periodic_upload_sends_every_trial(pavlovia, visit, may_unload):
     server = pavlovia()
     server.may_unload = may_unload
