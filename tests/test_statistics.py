@@ -20,7 +20,7 @@ from lightness.analysis import bootstrap
 from lightness.analysis.correlation import adequacy, correlations
 from lightness.analysis.descent import fit_draws
 from lightness.analysis.descriptives import icc_2k, t_tests
-from lightness.analysis.draws import resample
+from lightness.analysis.draws import Stream, resample
 from lightness.analysis.extraction import extract
 from lightness.analysis.retention import minimum_average_partial, very_simple_structure
 from lightness.analysis.rotation import aligned
@@ -198,7 +198,7 @@ def test_rounding_error_is_not_called_a_better_fit(seed):
 
 @pytest.mark.parametrize("factors", [1, 3])
 def test_descent_finds_newtons_solution_in_bootstrap_draws(table, factors):
-    _, matrices = resample(table.to_numpy(), np.random.default_rng(0), 30)
+    _, matrices = resample(table.to_numpy(), [Stream(np.random.default_rng(0), 30)])
     exact = extract(matrices, factors).loadings
     assert_allclose(abs(fit_draws(matrices, factors)[0]), abs(exact), atol=2e-3)
 
@@ -206,7 +206,7 @@ def test_descent_finds_newtons_solution_in_bootstrap_draws(table, factors):
 @pytest.mark.parametrize("gaps", [0, 0.05])
 def test_a_draw_has_the_means_and_correlations_of_its_people(table, gaps):
     table = (table + 1e4).mask(np.random.default_rng(1).random(table.shape) < gaps)
-    means, matrices = resample(table.to_numpy(), np.random.default_rng(0), 1)
+    means, matrices = resample(table.to_numpy(), [Stream(np.random.default_rng(0), 1)])
     drawn = table.iloc[np.random.default_rng(0).integers(len(table), size=len(table))]
     assert_allclose([means[0], *matrices[0]], [drawn.mean(), *drawn.corr().to_numpy()], atol=1e-9)
 

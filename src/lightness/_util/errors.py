@@ -30,6 +30,7 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 @contextmanager
 def no_warnings() -> Iterator[None]:
+    """Not for work on threads, where it can leave all warnings off. ``np.errstate`` is safe."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         yield

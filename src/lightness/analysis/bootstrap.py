@@ -8,7 +8,7 @@ import pandas as pd
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError
 from lightness.analysis.descent import fit_draws
-from lightness.analysis.draws import in_batches, resample
+from lightness.analysis.draws import Stream, in_batches, resample
 from lightness.analysis.factors import FactorSolution
 from lightness.analysis.retention import factor_eigenvalues, null_thresholds, retained
 from lightness.analysis.rotation import aligned, congruence, rotate
@@ -87,8 +87,8 @@ def bootstrap_factors(
         )
     values, target = in_canonical_order(table), solution.loadings.to_numpy()
 
-    def batch(rng: np.random.Generator, size: int) -> tuple[Array, Array, Array]:
-        means, matrices = resample(values, rng, size)
+    def batch(streams: list[Stream]) -> tuple[Array, Array, Array]:
+        means, matrices = resample(values, streams)
         loadings, converged = fit_draws(matrices, target.shape[1])
         unrotated = loadings[converged]
         return (
@@ -112,8 +112,8 @@ def bootstrap_factor_counts(
     values = in_canonical_order(table)
     thresholds = null_thresholds(len(table), table.shape[1], draws, seed, workers, resampled=True)
 
-    def batch(rng: np.random.Generator, size: int) -> Array:
-        return retained(factor_eigenvalues(resample(values, rng, size)[1]), thresholds)
+    def batch(streams: list[Stream]) -> Array:
+        return retained(factor_eigenvalues(resample(values, streams)[1]), thresholds)
 
     counts = np.concatenate(in_batches(batch, draws, values.shape[1], [seed, 2], workers))
     return pd.Series(counts, name="factors").value_counts(normalize=True).sort_index()

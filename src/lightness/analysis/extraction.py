@@ -7,7 +7,7 @@ sum of e - ln e - 1 over the "tail": all but the largest k. Newton's method need
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dposv, dpotrf, dtrtri
+from scipy.linalg.lapack import dposv
 
 from lightness._util.arrays import Array, Mask
 from lightness.analysis.correlation import diagonals, turned
@@ -26,8 +26,7 @@ class Extraction(NamedTuple):
 
 def usual_start(matrices: Array) -> Array:
     """One minus the squared multiple correlations, as in R."""
-    inverse_roots = np.array([dtrtri(dpotrf(matrix)[0])[0] for matrix in matrices])
-    return 1 / (inverse_roots.reshape(matrices.shape) ** 2).sum(axis=2)
+    return 1 / diagonals(np.linalg.inv(matrices))
 
 
 def extract(

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from lightness._util.arrays import Array, Mask
-from lightness._util.errors import no_warnings
 from lightness.data.sessions import Exclusion
 from lightness.study import Study
 from lightness.study.analysis_settings import AnalysisSettings
@@ -72,8 +71,10 @@ def apply_rules(
     if not can_find_outliers(len(pool), rules.outlier_sd):
         return np.zeros(len(values), bool), careless, np.zeros(figures.shape)
     if np.isnan(pool).any():  # these are four times as slow, which counts in plan
-        with no_warnings():  # a figure that one person saw has no SD, and no outlier
-            mean, sd = np.nanmean(pool, axis=0), np.nanstd(pool, axis=0, ddof=1)
+        people = (~np.isnan(pool)).sum(axis=0)
+        with np.errstate(invalid="ignore"):  # a figure that one person saw has no SD or outlier
+            mean = np.nansum(pool, axis=0) / people
+            sd = np.sqrt(np.nansum((pool - mean) ** 2, axis=0) / (people - 1))
     else:
         mean, sd = pool.mean(axis=0), pool.std(axis=0, ddof=1)
     z = (figures - mean) / np.where(sd > 1e-9, sd, np.nan)

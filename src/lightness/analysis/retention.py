@@ -13,7 +13,7 @@ from lightness.analysis.correlation import (
     unit_diagonal,
 )
 from lightness.analysis.descent import fit_draws
-from lightness.analysis.draws import in_batches, resample
+from lightness.analysis.draws import Stream, in_batches, in_parts, resample
 from lightness.analysis.extraction import extract, minimum_residual
 from lightness.analysis.fit import most_factors
 from lightness.analysis.rotation import rotate
@@ -79,17 +79,22 @@ def null_thresholds(
     noise. With ``resampled`` the noise is resampled too.
     """
 
-    def batch(rng: np.random.Generator, size: int) -> Array:
-        if resampled:
-            stacks = [
-                resample(rng.standard_normal((people, items)), rng, min(_RESAMPLES, size - done))[1]
-                for done in range(0, size, _RESAMPLES)
-            ]
-            return factor_eigenvalues(np.concatenate(stacks))
-        # Bartlett's decomposition draws the covariance matrix without drawing the people.
+    def noise(stream: Stream) -> Array:
+        """Bartlett's decomposition draws the covariance matrix without drawing the people."""
+        rng, size = stream
         root = np.tril(rng.standard_normal((size, items, items)))
         diagonals(root)[:] = np.sqrt(rng.chisquare(people - 1 - np.arange(items), (size, items)))
-        return factor_eigenvalues(unit_diagonal(root @ turned(root)))
+        return unit_diagonal(root @ turned(root))
+
+    def resampled_noise(stream: Stream) -> Array:
+        return resample(stream.rng.standard_normal((people, items)), [stream])[1]
+
+    def batch(streams: list[Stream]) -> Array:
+        if resampled:
+            stacks = [resampled_noise(part) for part in in_parts(streams, _RESAMPLES)]
+        else:
+            stacks = [noise(stream) for stream in streams]
+        return factor_eigenvalues(np.concatenate(stacks))
 
     batches = in_batches(batch, draws, items, [seed, 1], workers)
     return np.quantile(np.concatenate(batches), 0.95, axis=0)

@@ -5,9 +5,11 @@ import io
 import re
 import zipfile
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,8 +51,7 @@ class Table:
         """The column with the first of these names that is there; exact spelling wins."""
         for name in names:
             for same in (str, name_key):
-                wanted = same(name)
-                found = [i for i, column in enumerate(self.header) if same(column) == wanted]
+                found = _places(tuple(self.header), same).get(same(name), [])
                 if any(row[i] != row[found[0]] for i in found[1:] for row in self.rows):
                     raise InputError(f"{self.source} has {len(found)} columns named {name!r}.")
                 if found:
@@ -153,6 +154,15 @@ class Table:
         self.require_aligned()
         if self.cut_off(len(self.header) - 1):
             raise InputError(f"{self.where(-1)} is cut off in mid-row. Restore the file.")
+
+
+@lru_cache(maxsize=8)
+def _places(header: tuple[str, ...], key: Callable[[str], str]) -> dict[str, list[int]]:
+    """The columns of each name. A study's hundreds of files mostly have one header."""
+    places = defaultdict(list)
+    for place, name in enumerate(header):
+        places[key(name)].append(place)
+    return places
 
 
 def as_table(

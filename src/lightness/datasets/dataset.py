@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 import tomli
 
-from lightness._util.settings_file import read_toml, validated
+from lightness._util.settings_file import validated
 from lightness.datasets.description import AsPublished, Description, PublishedPhenomena
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Dataset:
     @cached_property
     def description(self) -> Description:
         path = self.folder / "dataset.toml"
-        return validated(Description, read_toml(path), path)
+        return validated(Description, tomli.loads(path.read_text("utf-8")), path)
 
     @property
     def citation(self) -> str:

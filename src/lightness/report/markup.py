@@ -1,6 +1,8 @@
 """Tables as Markdown and LaTeX, in which users' text stays text."""
 
 import re
+from collections.abc import Iterable
+from string import Template
 
 import pandas as pd
 
@@ -37,6 +39,19 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"|": r"\textbar{}", "–": "--", "✓": "yes", "✗": "no"}
 )
+_LATEX_TABLE = Template(r"""% needs \usepackage{booktabs}
+\begin{table}
+\centering
+\caption{$caption}
+\begin{tabular}{$alignment}
+\toprule
+$headings
+\midrule
+$rows
+\bottomrule
+\end{tabular}
+\end{table}
+""")
 
 
 def escape_markdown(text: object) -> str:
@@ -61,13 +76,12 @@ def markdown_table(cells: pd.DataFrame, caption: str, name_columns: int) -> str:
 
 
 def latex_table(cells: pd.DataFrame, caption: str, name_columns: int) -> str:
-    headings = [escape_latex(name) for name in cells.columns]
-    rows = pd.DataFrame(cells.map(escape_latex).to_numpy())  # numbered, as headings may repeat
-    styler = rows.style.hide().format_index(lambda place: headings[place], axis="columns")
-    table = styler.to_latex(
-        column_format="l" * name_columns + "r" * (cells.shape[1] - name_columns),
+    def line(row: Iterable[object]) -> str:
+        return " & ".join(map(escape_latex, row)) + r" \\"
+
+    return _LATEX_TABLE.substitute(
         caption=escape_latex(caption),
-        position_float="centering",
-        hrules=True,
+        alignment="l" * name_columns + "r" * (cells.shape[1] - name_columns),
+        headings=line(cells.columns),
+        rows="\n".join(map(line, cells.to_numpy(object))),
     )
-    return "% needs \\usepackage{booktabs}\n" + table

@@ -11,7 +11,7 @@ from lightness._util.errors import InputError
 from lightness.analysis.bootstrap import interval
 from lightness.analysis.correlation import correlations, factorable
 from lightness.analysis.descent import fit_draws
-from lightness.analysis.draws import in_batches
+from lightness.analysis.draws import Stream, in_batches
 from lightness.analysis.magnitudes import apply_rules
 from lightness.analysis.retention import factor_eigenvalues, null_thresholds, retained
 from lightness.analysis.rotation import aligned, congruence, rotate
@@ -60,10 +60,11 @@ def factor_table(
     truth, columns = rotate(unrotated[None], "varimax")[0][0], names.get_indexer(illusions)
     is_filler, rules = names.isin(study.names("filler")), study.settings.analysis
 
-    def batch(rng: np.random.Generator, count: int) -> list[_Studies]:
-        kept = np.empty((len(sizes), count), int)
-        matrices = np.empty((len(sizes), count, len(illusions), len(illusions)))
-        for sample in range(count):
+    def batch(streams: list[Stream]) -> list[_Studies]:
+        generators = [stream.rng for stream in streams for _ in range(stream.draws)]
+        kept = np.empty((len(sizes), len(generators)), int)
+        matrices = np.empty((*kept.shape, len(illusions), len(illusions)))
+        for sample, rng in enumerate(generators):
             # Each smaller study is the first people of the largest, as if recruiting had stopped.
             everyone = measure(sizes[-1], rng)
             magnitudes = everyone[:, columns]
