@@ -1,6 +1,7 @@
 """Does a model stay right when a figure is resized, turned, weakened or made noisy?"""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -48,13 +49,21 @@ def vary(view: View, kind: str, amount: float, seed: int = 0) -> View:
     def turned(image: Array, outside: float) -> Array:
         if amount % 90 == 0:
             return np.rot90(image, round(amount / 90)).copy()
-        from scipy import ndimage
-
-        return ndimage.rotate(enlarge(image, factor), amount, order=0, cval=outside)
+        image = enlarge(image, factor)
+        return np.append(image, image.dtype.type(outside))[_turned_places(image.shape, amount)]
 
     border = np.concatenate([luminance[[0, -1]].ravel(), luminance[:, [0, -1]].ravel()]).mean()
     lighter, darker = turned(view.lighter, 0), turned(view.darker, 0)
     return View(turned(luminance, border), view.pixels_per_degree * factor, lighter, darker)
+
+
+@lru_cache(maxsize=1)
+def _turned_places(shape: tuple[int, int], degrees: float) -> Array:
+    """For each pixel of a turned picture, its place in the flat original, or -1 outside it."""
+    from scipy import ndimage
+
+    places = np.arange(shape[0] * shape[1], dtype=np.int32).reshape(shape)
+    return ndimage.rotate(places, degrees, order=0, cval=-1)
 
 
 def check_variants(variants: Variants) -> None:

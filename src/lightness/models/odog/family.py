@@ -2,25 +2,28 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError, suggestion
-from lightness._util.threads import thread_map
+from lightness._util.threads import one_blas_thread, thread_map
 from lightness.models.interface import checked_image
 from lightness.models.last_image import RemembersLastImage
 from lightness.models.odog.filters import SCALES, Precision, filter_bank
-from lightness.models.odog.grids import Grid, regridded, sum_on, to_pixels, window
+from lightness.models.odog.grids import Grid, Part, regridded, sum_on, to_pixels, window
 from lightness.models.odog.responses import Responses
 
 _ORIENTATIONS = range(6)
 _INSIDE_ROOT = 1e-6
 _MIXING_SD = 0.5  # in scales
-_MANY_PIXELS = 2_000_000  # beyond this, memory counts for more than time
+_MANY_PIXELS = 2_000_000  # beyond this, even double precision uses coarse grids
+_MOST_PIXELS_AT_ONCE = 1600 * 1600  # a larger image takes one orientation at a time, for memory
 
 
 class Preset(NamedTuple):
@@ -69,13 +72,16 @@ class _FilterModel(ABC):
         # A narrow window leaves FLODOG's finest scale too jagged to interpolate.
         thin_finest = precision.coarse_grids and PRESETS[self.preset].flodog_window >= 4
         settings = surround, float(pixels_per_degree), precision, thin_finest
-        if image.size <= _MANY_PIXELS:
+        by_angle: Iterable[list[Part]]
+        if image.size <= _MOST_PIXELS_AT_ONCE:
             responses = _shared_responses(image, *settings)
-            total = sum(thread_map(partial(self._normalised, responses), _ORIENTATIONS))
+            by_angle = thread_map(partial(self._normalised, responses), _ORIENTATIONS)
         else:
             responses = _responses(image, *settings)
-            total = sum(self._normalised(responses, angle) for angle in _ORIENTATIONS)
-        return to_pixels(np.asarray(total), responses.finest).astype(float)
+            by_angle = (self._normalised(responses, angle) for angle in _ORIENTATIONS)
+        with one_blas_thread():
+            total = sum_on(responses.finest, chain.from_iterable(by_angle))
+            return to_pixels(total, responses.finest).astype(float)
 
     def _precision(
         self, shape: tuple[int, ...], pixels_per_degree: float, peak: float
@@ -92,8 +98,8 @@ class _FilterModel(ABC):
         return Precision(np.float64, coarse_grids=shape[0] * shape[1] > _MANY_PIXELS)
 
     @abstractmethod
-    def _normalised(self, responses: Responses, angle: int) -> Array:
-        """What one orientation adds to the output, on the grid ``responses.finest``."""
+    def _normalised(self, responses: Responses, angle: int) -> list[Part]:
+        """What one orientation adds to the output."""
 
     def _local_rms(self, response: Array, source: Grid, target: Grid, sigma_px: float) -> Array:
         preset = PRESETS[self.preset]
@@ -114,29 +120,30 @@ _shared_responses = RemembersLastImage(_responses)  # the three models differ on
 class Odog(_FilterModel):
     """Each orientation is divided by its RMS over the whole image."""
 
-    def _normalised(self, responses: Responses, angle: int) -> Array:
+    def _normalised(self, responses: Responses, angle: int) -> list[Part]:
         total = responses.total(angle)
         rms = math.sqrt(responses.finest.mean(np.square(total)))
         # An image one pixel thin leaves an orientation nothing but rounding error.
-        return total / rms if rms > 1e-12 * responses.peak else np.zeros_like(total)
+        is_blank = rms <= 1e-12 * responses.peak
+        return [(responses.finest, np.zeros_like(total) if is_blank else total / rms)]
 
 
 class Lodog(_FilterModel):
     """Each orientation is divided by its RMS in a Gaussian window."""
 
-    def _normalised(self, responses: Responses, angle: int) -> Array:
+    def _normalised(self, responses: Responses, angle: int) -> list[Part]:
         bank, total = responses.bank, responses.total(angle)
         sigma_px = PRESETS[self.preset].lodog_window_deg * bank.pixels_per_degree
         coarse = Grid.for_blur(bank.shape, sigma_px / 4, bank.coarsest)
         coarse = coarse._replace(margin=responses.finest.margin)  # so as not to extrapolate
         gain = 1 / self._local_rms(total, responses.finest, coarse, sigma_px)
-        return total * regridded(gain, coarse, responses.finest)
+        return [(responses.finest, total * regridded(gain, coarse, responses.finest))]
 
 
 class Flodog(_FilterModel):
     """Each filter is divided by the local RMS of its own and nearby scales."""
 
-    def _normalised(self, responses: Responses, angle: int) -> Array:
+    def _normalised(self, responses: Responses, angle: int) -> list[Part]:
         grids, maps = responses.grids, [responses.of(angle, scale) for scale in SCALES]
         negligible = np.finfo(responses.bank.dtype).eps
 
@@ -152,7 +159,7 @@ class Flodog(_FilterModel):
             sigma_px = PRESETS[self.preset].flodog_window * responses.bank.sigmas_px[scale]
             return maps[scale] / self._local_rms(sum_on(grid, parts), grid, grids[scale], sigma_px)
 
-        return sum_on(responses.finest, ((grids[scale], at_scale(scale)) for scale in SCALES))
+        return [(grids[scale], at_scale(scale)) for scale in SCALES]
 
     def _mixing_weights(self, scale: int) -> Array:
         weights = np.exp(-0.5 * ((SCALES - scale) / _MIXING_SD) ** 2)

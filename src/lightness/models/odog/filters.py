@@ -14,6 +14,7 @@ ANGLES = np.radians([0, 30, 60, 90, 120, 150])
 SCALES = np.arange(7)
 SIGMAS_DEG = 3 / np.sqrt(2) * 2.0 ** (SCALES - 6)
 WEIGHTS = np.round(2 ** (-0.1 * (SCALES - 3)), 5)
+KEPT_BYTES = 270_000_000  # enough for all spectra of 1024 x 1024 pixels, in double precision
 
 
 class Precision(NamedTuple):
@@ -21,16 +22,31 @@ class Precision(NamedTuple):
     coarse_grids: bool
 
 
-class KeepsSmall(dict[object, Array]):
-    """A cache that passes over large arrays, so that a large image costs time and not memory."""
+class KeepsSome:
+    """A cache that stops growing when full, so that a large image costs time and not memory."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._arrays: dict[object, Array] = {}
+        self._free_bytes = most_bytes
 
     def get_or_make(self, key: object, make: Callable[[], Array]) -> Array:
-        if key in self:
-            return self[key]
-        array = make()
-        if array.nbytes <= 10_000_000:
-            self[key] = array
+        array = self._arrays.get(key)
+        return self.offer(key, make()) if array is None else array
+
+    def offer(self, key: object, array: Array) -> Array:
+        if array.nbytes <= self._free_bytes:
+            self._arrays[key] = array
+            self._free_bytes -= array.nbytes
         return array
+
+
+def with_low_frequencies(spectrum: Array, low: Array) -> Array:
+    """The sum of two spectra, of which the second may be that of a coarser grid."""
+    rows, columns = len(low) // 2, low.shape[1]
+    total = spectrum.copy()
+    total[:rows, :columns] += low[:rows]
+    total[-rows:, :columns] += low[rows:]
+    return total
 
 
 class Bank:
@@ -44,7 +60,7 @@ class Bank:
         # 1.5 times the image keeps a circular transform from wrapping into it.
         unit = 2 * self.coarsest
         self.padded = [unit * fft.next_fast_len(-(-3 * n // (2 * unit)), True) for n in shape]
-        self._spectra = KeepsSmall()
+        self._spectra = KeepsSome(KEPT_BYTES)
         # A kernel that the image's size cuts short passes some of every frequency.
         self.power_if_cut = {
             scale: self._power(scale)
@@ -85,7 +101,7 @@ class Bank:
         for angle in range(4):
             spectrum = self._transformed(angle, scale, 1)
             if step > 1:
-                self._spectra[angle, scale, step] = self.low_frequencies(spectrum, step)
+                self._spectra.offer((angle, scale, step), self.low_frequencies(spectrum, step))
             power += spectrum**2
         return power + power[-np.arange(len(power))]
 

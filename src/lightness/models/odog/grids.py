@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache, reduce
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import special
 
 from lightness._util.arrays import Array
 
-_BLOCK = 32  # rows of a banded matrix that are multiplied at once
+_BLOCK = 48  # rows of a banded matrix that are multiplied at once
 
 
 def gaussian(squared_distance: Array, sigma: float) -> Array:
@@ -55,6 +55,9 @@ class Grid(NamedTuple):
             return (pixels / side).astype(samples.dtype)
 
         return float(shares(0) @ samples @ shares(1))
+
+
+Part: TypeAlias = tuple[Grid, Array]  # one term of a sum, and the grid that it lies on
 
 
 class Separable:
@@ -122,7 +125,7 @@ def to_pixels(samples: Array, source: Grid) -> Array:
     return regridded(samples, source, pixels)
 
 
-def sum_on(target: Grid, parts: Iterable[tuple[Grid, Array]]) -> Array:
+def sum_on(target: Grid, parts: Iterable[Part]) -> Array:
     """Add up maps that lie on different grids, interpolating once for each grid."""
     sums: dict[Grid, Array] = {}
     for grid, samples in parts:

@@ -8,7 +8,7 @@ from scipy import fft
 
 from lightness._util.arrays import Array
 from lightness.models.interface import checked_image
-from lightness.models.odog.filters import ANGLES, SCALES, KeepsSmall
+from lightness.models.odog.filters import ANGLES, KEPT_BYTES, SCALES, KeepsSome
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class MurrayOdog:
 
 
 @lru_cache(maxsize=1)
-def _spectra(shape: tuple[int, ...], pixels_per_degree: float) -> KeepsSmall:
+def _spectra(shape: tuple[int, ...], pixels_per_degree: float) -> KeepsSome:
     """The cache for one size of image."""
-    return KeepsSmall()
+    return KeepsSome(KEPT_BYTES)
 
 
 def _spectrum(shape: tuple[int, ...], pixels_per_degree: float, angle: float) -> Array:
