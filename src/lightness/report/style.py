@@ -89,10 +89,13 @@ def drawn(draw: Callable[[], Figure], stamp: str = "") -> Figure:
 
 
 def pixels(figure: Figure) -> Image.Image:
+    before = figure.canvas
     with _styled():
         raster = FigureCanvasAgg(figure)
         raster.draw()
-    return Image.fromarray(np.asarray(raster.buffer_rgba())).convert("RGB")
+    image = Image.fromarray(np.asarray(raster.buffer_rgba())).convert("RGB")
+    figure.set_canvas(before)  # or the pixels would stay in memory as long as the figure
+    return image
 
 
 def encode_png(image: Image.Image) -> bytes:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from lightness._util.arrays import Array
 from lightness._util.errors import CannotRun
+from lightness._util.threads import thread_map
 from lightness.scoring import cache
 from lightness.scoring.named_models import NamedModel, UsersFunction
 from lightness.scoring.pictures import Picture, picture_of, thumbnail
@@ -18,6 +20,7 @@ from lightness.scoring.presentation import View, is_grid
 
 TIE = 1e-5  # of the output's SD: above single-precision rounding, far below any real effect
 _SMALLEST_REGION = 16  # cells
+_MANY_PIXELS = 1600 * 1600
 
 
 class Job(NamedTuple):
@@ -51,6 +54,11 @@ Outcomes: TypeAlias = dict[tuple[str, Hashable], Outcome]  # by model's name and
 _Task: TypeAlias = tuple[NamedModel, Path | None]  # and the file that will keep its result
 
 
+class _Work(NamedTuple):
+    job: Job
+    tasks: list[_Task]
+
+
 @dataclass(frozen=True)
 class Runner:
     """``workers`` is joblib's ``n_jobs``, so ``joblib.parallel_config`` can name a cluster.
@@ -77,18 +85,17 @@ class Runner:
         if not models:
             return {}
         kept: Outcomes = {}
-        calls = (
-            joblib.delayed(_run_job)(job, tasks) for job, tasks in self._to_do(models, jobs(), kept)
-        )
-        with warnings.catch_warnings():
-            # joblib takes a worker's filter bank for a leak, and replaces it. No result is lost.
-            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-            done = joblib.Parallel(n_jobs=workers, batch_size=1, max_nbytes=None)(calls)
+        to_do = self._to_do(models, jobs(), kept)
+        is_left_to_us = workers is None and joblib.effective_n_jobs(None) == 1
+        if is_left_to_us and all(map(cache.model_key, models)):
+            done = _on_threads(to_do)
+        else:
+            done = _with_joblib(to_do, workers)
         return kept | {key: outcome for outcomes in done for key, outcome in outcomes.items()}
 
     def _to_do(
         self, models: Sequence[NamedModel], jobs: Iterable[Job], kept: Outcomes
-    ) -> Iterator[tuple[Job, list[_Task]]]:
+    ) -> Iterator[_Work]:
         """What the cache does not have. What it has goes into ``kept``."""
         model_keys = [cache.model_key(model) for model in models]
         for job in jobs:
@@ -103,14 +110,31 @@ class Runner:
                 else:
                     tasks.append((model, file))
             if tasks:
-                yield job, tasks
+                yield _Work(job, tasks)
 
 
 def _loads_anywhere(model: NamedModel) -> bool:
     return isinstance(model.source, UsersFunction) or cache.model_key(model) is not None
 
 
-def _run_job(job: Job, tasks: list[_Task]) -> Outcomes:
+def _on_threads(to_do: Iterable[_Work]) -> list[Outcomes]:
+    """Two views at once, unless they are large. Only our own models are known to allow that."""
+    done = []
+    for is_large, works in groupby(to_do, lambda work: work.job.view.luminance.size > _MANY_PIXELS):
+        done += thread_map(_run_job, works, workers=1 if is_large else 2)
+    return done
+
+
+def _with_joblib(to_do: Iterable[_Work], workers: int | None) -> list[Outcomes]:
+    calls = map(joblib.delayed(_run_job), to_do)
+    with warnings.catch_warnings():
+        # joblib takes a worker's filter bank for a leak, and replaces it. No result is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+        return joblib.Parallel(n_jobs=workers, batch_size=1, max_nbytes=None)(calls)
+
+
+def _run_job(work: _Work) -> Outcomes:
+    job, tasks = work
     outcomes = {}
     for model, file in tasks:
         outcomes[model.name, job.key] = outcome = outcome_of(model, job)

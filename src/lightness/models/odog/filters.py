@@ -34,7 +34,7 @@ class KeepsSome:
         return self.offer(key, make()) if array is None else array
 
     def offer(self, key: object, array: Array) -> Array:
-        if array.nbytes <= self._free_bytes:
+        if key not in self._arrays and array.nbytes <= self._free_bytes:
             self._arrays[key] = array
             self._free_bytes -= array.nbytes
         return array
