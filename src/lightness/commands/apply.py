@@ -75,7 +75,7 @@ def apply_model(
 
 
 def _picture(model: NamedModel, given: _Input, result: Array) -> bytes:
-    from lightness.report.model_plots import model_output
+    from lightness.report.output_plot import model_output
     from lightness.report.style import png
 
     images = {given.title: given.view.luminance, model.name: result}

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -10,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from lightness._util.arrays import Array
 from lightness.report.document import number
-from lightness.report.style import BLUE, COLOURS, GREY, ORANGE, canvas, name_rows, picture, room_for
+from lightness.report.style import BLUE, COLOURS, GREY, ORANGE, canvas, name_rows, room_for
 from lightness.scoring.scores import Scores
 from lightness.scoring.sizes import best_scale
 
@@ -130,14 +129,3 @@ def _trend(ax: Axes, x: Array, values: Array) -> None:
     ax.update_datalim([(x[0], 0)])
     ax.set_xticks(x)
     ax.margins(y=0.12)
-
-
-def model_output(images: Mapping[str, Array]) -> Figure:
-    figure, axes = canvas(
-        4 * len(images), 3.9, len(images), margins=(0.1, 0.15, 0.4, 0.4), gaps=(0.2, 0)
-    )
-    for ax, (title, image) in zip(axes, images.items(), strict=True):
-        step = max(1, max(np.shape(image)) // 1024)  # the screen shows no more
-        picture(ax, image[::step, ::step], title, interpolation="auto")
-        figure.colorbar(ax.images[0], fraction=0.045)
-    return figure

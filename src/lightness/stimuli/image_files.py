@@ -14,7 +14,7 @@ from lightness.stimuli.stimulus import PAPER_GAMMA, require_size
 
 Levels = Literal["encoded", "linear"]
 
-
+_ENCODED = f"encoded (gamma {PAPER_GAMMA})"
 _ARRAY_FILES = (".npy", ".npz")
 _DAMAGE = (OSError, ValueError, EOFError, BadZipFile, zlib.error, Image.DecompressionBombError)
 
@@ -24,11 +24,11 @@ def read_luminance(path: Path, levels: Levels = "encoded") -> tuple[Array, str]:
     pixels = read_pixels(path, "luminance")
     if path.suffix.lower() in _ARRAY_FILES:
         return pixels.astype(float), f"{path.name}, read as linear luminance"
-    if pixels.dtype.kind != "f":
-        pixels = pixels / (255 if pixels.dtype == np.uint8 else 65535)
-    if levels == "linear":
-        return pixels, f"{path.name}, grey levels read as linear"
-    return pixels**PAPER_GAMMA, f"{path.name}, grey levels read as encoded (gamma {PAPER_GAMMA})"
+    gamma, how = (1, "linear") if levels == "linear" else (PAPER_GAMMA, _ENCODED)
+    origin = f"{path.name}, grey levels read as {how}"
+    if pixels.dtype == np.uint8:  # looking up 256 values is far quicker than a power of each pixel
+        return ((np.arange(256) / 255) ** gamma)[pixels], origin
+    return (pixels if pixels.dtype.kind == "f" else pixels / 65535) ** gamma, origin
 
 
 def read_labels(path: Path) -> Array:
@@ -52,7 +52,8 @@ def read_pixels(path: Path, key: str = "luminance") -> Array:
             return _read_array(path, key)
         with no_warnings(), Image.open(path) as image:
             require_size(image.height, image.width, f"Make {path} smaller.")
-            if image.mode.startswith(("I", "F")):
+            is_plain_grey = image.mode == "L" and not image.has_transparency_data
+            if is_plain_grey or image.mode.startswith(("I", "F")):
                 return np.asarray(image)
             rgba = np.asarray(image.convert("RGBA"))
     except InputError:
