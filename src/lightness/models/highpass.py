@@ -16,8 +16,8 @@ class HighPass:
     box_deg: float = 1.5
 
     def __post_init__(self) -> None:
-        if not self.box_deg > 0:
-            raise InputError(f"box_deg must be above 0, not {self.box_deg}.")
+        if not 0 < self.box_deg <= 360:
+            raise InputError(f"box_deg must be above 0 and at most 360, not {self.box_deg}.")
 
     def __call__(self, luminance: Array, pixels_per_degree: float) -> Array:
         image = checked_image(luminance, pixels_per_degree)

@@ -19,9 +19,9 @@ def narrowband_noise(
     amplitude = 2 ** (-0.5 * ((frequency_cpd - centre_cpd) / (centre_cpd / 3)) ** 2)
     amplitude[0, 0] = 0
     while True:
-        spectrum = fft.rfft2(rng.standard_normal((side_px, side_px)))
+        spectrum = fft.rfft2(rng.standard_normal((side_px, side_px)), workers=-1)
         spectrum *= amplitude / abs(spectrum)
-        field = fft.irfft2(spectrum, (side_px, side_px), overwrite_x=True)
+        field = fft.irfft2(spectrum, (side_px, side_px), overwrite_x=True, workers=-1)
         field /= field.std()
         if abs(field).max() <= most_sds:
             field.flags.writeable = False  # it is remembered

@@ -34,6 +34,8 @@ class MirBp(Weights):
         super().__post_init__()
         if min(self.runs, self.passes, self.levels - 1, self.lowest_lux) <= 0:
             raise InputError("mir-bp needs a run, a pass, two levels and a lowest_lux above 0.")
+        if self.highest_lux <= self.lowest_lux:
+            raise InputError("mir-bp needs a highest_lux above its lowest_lux.")
 
     def __call__(self, luminance: Array, pixels_per_degree: float) -> Array:
         return self.interpret(luminance, pixels_per_degree).reflectance

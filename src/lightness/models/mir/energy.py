@@ -128,13 +128,13 @@ class Energy:
 
     def coupling_gradient(self, x: Array) -> Array:
         """The gradient of the pair and twist terms. It is linear in x."""
-        down, right = np.diff(x, axis=0), np.diff(x, axis=1)
-        twist = self.twist * np.diff(down, axis=1)
+        down, right, twist = _differences(x)
+        twist *= self.twist
         down *= self.down
         down[:, 1:] += twist
         down[:, :-1] -= twist
         right *= self.right
-        gradient = np.zeros_like(x)
+        gradient = np.zeros(x.shape, x.dtype)
         gradient[1:] += down
         gradient[:-1] -= down
         gradient[:, 1:] += right
@@ -142,10 +142,20 @@ class Energy:
         return 2 * gradient
 
     def __call__(self, x: Array) -> float:
-        down, right = np.diff(x, axis=0), np.diff(x, axis=1)
-        twist = self.twist * np.diff(down, axis=1) ** 2
-        terms = self.pixel_cost(x), self.down * down**2, self.right * right**2, twist
+        down, right, twist = _differences(x)
+        terms = (
+            self.pixel_cost(x),
+            self.down * down**2,
+            self.right * right**2,
+            self.twist * twist**2,
+        )
         return float(sum(term.sum(dtype=float) for term in terms))
+
+
+def _differences(x: Array) -> tuple[Array, Array, Array]:
+    """To the pixel below and to the one on the right, and the twist of each 2 x 2 block."""
+    down = x[1:] - x[:-1]
+    return down, x[:, 1:] - x[:, :-1], down[:, 1:] - down[:, :-1]
 
 
 def _differ(first: Array, second: Array, least_ratio: float) -> Mask:

@@ -46,14 +46,28 @@ class Multigrid:
 
 
 def _cycle(levels: list[_Level], target: Array) -> Array:
-    level, x = levels[0], np.zeros_like(target)
-    _relax(*level, target, x, 0)
+    x, residual = _on_the_way_down(*levels[0], target)
     if len(levels) > 1:
-        _relax(*level, target, x, 1)
-        x[::2] += _cycle(levels[1:], _even_residual(level.below, x))
-        _relax(*level, target, x, 1)
-        _relax(*level, target, x, 0)
+        _on_the_way_up(*levels[0], target, x, _cycle(levels[1:], residual))
     return x
+
+
+@compiled
+def _on_the_way_down(factors: Array, below: Array, target: Array) -> tuple[Array, Array]:
+    """A first solution, and what it leaves for the next level to solve."""
+    x = np.zeros(target.shape)
+    for first in range(2):
+        _relax(factors, below, target, x, first)
+    return x, _even_residual(below, x)
+
+
+@compiled
+def _on_the_way_up(factors: Array, below: Array, target: Array, x: Array, coarse: Array) -> None:
+    for y in range(len(coarse)):
+        for column in range(x.shape[1]):
+            x[2 * y, column] += coarse[y, column]
+    for first in range(1, -1, -1):
+        _relax(factors, below, target, x, first)
 
 
 @compiled

@@ -109,4 +109,6 @@ def _minimise(energy: Energy, x: Array, tolerance: float) -> Array:
 
 
 def _dot(first: Array, second: Array) -> float:
-    return float(np.einsum("yx,yx->y", first, second).sum(dtype=float))
+    if first.dtype == np.float32:  # one long sum would gather too much rounding error
+        return float(np.einsum("yx,yx->y", first, second).sum(dtype=float))
+    return float(np.einsum("yx,yx->", first, second))
