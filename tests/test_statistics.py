@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,11 @@ from lightness.analysis.descent import fit_draws
 from lightness.analysis.descriptives import icc_2k, t_tests
 from lightness.analysis.draws import Stream, resample
 from lightness.analysis.extraction import extract
-from lightness.analysis.retention import minimum_average_partial, very_simple_structure
+from lightness.analysis.retention import (
+    factors_found,
+    minimum_average_partial,
+    very_simple_structure,
+)
 from lightness.analysis.rotation import aligned
 
 # More sets in the same format can be checked by naming their folder.
@@ -209,6 +214,22 @@ def test_a_draw_has_the_means_and_correlations_of_its_people(table, gaps):
     means, matrices = resample(table.to_numpy(), [Stream(np.random.default_rng(0), 1)])
     drawn = table.iloc[np.random.default_rng(0).integers(len(table), size=len(table))]
     assert_allclose([means[0], *matrices[0]], [drawn.mean(), *drawn.corr().to_numpy()], atol=1e-9)
+
+
+@pytest.mark.parametrize("strength", np.linspace(0, 0.7, 8))
+def test_the_quick_count_of_factors_is_that_of_parallel_analysis(strength):
+    rng = np.random.default_rng(round(10 * strength))
+    common = np.repeat(rng.normal(size=(80, 2)), 4, axis=1)
+    table = pd.DataFrame(strength * common + rng.normal(size=(80, 8)))
+    assert factors_found(table) == parallel_analysis(table).factors
+
+
+def test_draws_on_threads_leave_the_users_warnings_on(table):
+    with_gaps = table.mask(np.random.default_rng(0).random(table.shape) < 0.05)
+    before = list(warnings.filters)
+    for seed in range(3):
+        bootstrap.bootstrap_factor_counts(with_gaps, 250, seed, workers=2)
+    assert warnings.filters == before
 
 
 def test_too_few_people_get_no_intervals(table):

@@ -51,7 +51,7 @@ def parallel_analysis(
 def retained(eigenvalues: Array, thresholds: Array) -> Array:
     """Count down to the first that fails, but to no more factors than can be fitted."""
     leading = np.cumprod(eigenvalues > thresholds, axis=-1).sum(axis=-1)
-    return np.minimum(leading, most_factors(len(thresholds)))
+    return np.minimum(leading, most_factors(thresholds.shape[-1]))
 
 
 def factor_eigenvalues(matrices: Array) -> Array:
@@ -72,8 +72,9 @@ def null_thresholds(
     seed: int = 0,
     workers: int | None = None,
     resampled: bool = False,
+    quantile: float | list[float] = 0.95,
 ) -> Array:
-    """The 95th percentile of each factor eigenvalue in noise.
+    """That quantile of each factor eigenvalue in noise.
 
     A bootstrap draw carries sampling error twice, and would show too many factors against plain
     noise. With ``resampled`` the noise is resampled too.
@@ -97,7 +98,21 @@ def null_thresholds(
         return factor_eigenvalues(np.concatenate(stacks))
 
     batches = in_batches(batch, draws, items, [seed, 1], workers)
-    return np.quantile(np.concatenate(batches), 0.95, axis=0)
+    return np.quantile(np.concatenate(batches), quantile, axis=0)
+
+
+def factors_found(table: pd.DataFrame, seed: int = 0, workers: int | None = None) -> int:
+    """The count of ``parallel_analysis`` alone, which a quarter of its draws mostly settles.
+
+    The full threshold lies between their median and their largest, but for a chance of 0.95^250.
+    """
+    eigenvalues = factor_eigenvalues(factorable_correlations(table)[None])[0]
+    people, items = table.shape
+    bounds = null_thresholds(people, items, DRAWS // 4, seed, workers, quantile=[0.5, 1])
+    most, fewest = retained(eigenvalues, bounds)
+    if most == fewest:
+        return int(most)
+    return parallel_analysis(table, DRAWS, seed, workers).factors
 
 
 def minimum_average_partial(matrix: Array) -> Array:

@@ -8,7 +8,6 @@ from lightness._util.errors import InputError
 from lightness.report.document import Document
 from lightness.report.output import check_results_folder
 from lightness.report.result import Result
-from lightness.report.score_report import score_report
 from lightness.scoring.against_data import default_models
 from lightness.scoring.cache import default_folder
 from lightness.scoring.fbm import Weighting
@@ -29,6 +28,8 @@ class ScoreResult(Result, Scores):
     command = "score"
 
     def document(self) -> Document:
+        from lightness.report.score_report import score_report
+
         return score_report(self)
 
 

@@ -1,16 +1,12 @@
 """Do the findings survive other reasonable choices?"""
 
-from functools import cache
-
-import numpy as np
 import pandas as pd
 
 from lightness._util.errors import InputError
-from lightness.analysis.correlation import factorable_correlations
 from lightness.analysis.descriptives import direction, t_tests
 from lightness.analysis.factors import FactorSolution, factor_analysis
 from lightness.analysis.magnitudes import exclude
-from lightness.analysis.retention import Parallel, factor_eigenvalues, null_thresholds, retained
+from lightness.analysis.retention import Parallel, factors_found
 from lightness.analysis.rotation import Rotation, match_factors
 from lightness.commands.analyze.options import Options
 from lightness.scoring.human import HumanData
@@ -43,12 +39,6 @@ def sensitivity(
     if not study.names("filler"):
         del variants["filler rule first"]
 
-    @cache
-    def thresholds(people: int) -> np.ndarray:
-        if people == len(kept):
-            return parallel.thresholds
-        return null_thresholds(people, kept.shape[1], parallel.draws, options.seed, options.workers)
-
     rows = []
     for name, (table, factors, turn) in variants.items():
         row = {"choice": name, "people": len(table), "factors": factors}
@@ -57,9 +47,12 @@ def sensitivity(
         except InputError:
             rows.append(row | {"note": "cannot be fitted"})
             continue
-        eigenvalues = factor_eigenvalues(factorable_correlations(table)[None])[0]
         loadings = solution.loadings.to_numpy()
-        row["parallel_analysis"] = int(retained(eigenvalues, thresholds(len(table))))
+        row["parallel_analysis"] = (
+            parallel.factors
+            if table.equals(kept)
+            else factors_found(table, options.seed, options.workers)
+        )
         row["congruence"] = abs(match_factors(reported.loadings.to_numpy(), loadings)[2]).min()
         if effects is not None:
             tests = t_tests(table)
