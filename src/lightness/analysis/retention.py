@@ -104,11 +104,12 @@ def null_thresholds(
 def factors_found(table: pd.DataFrame, seed: int = 0, workers: int | None = None) -> int:
     """The count of ``parallel_analysis`` alone, which a quarter of its draws mostly settles.
 
-    The full threshold lies between their median and their largest, but for a chance of 0.95^250.
+    The full threshold cannot be under their third quartile, and is over their largest only by a
+    chance of 0.95^250.
     """
     eigenvalues = factor_eigenvalues(factorable_correlations(table)[None])[0]
     people, items = table.shape
-    bounds = null_thresholds(people, items, DRAWS // 4, seed, workers, quantile=[0.5, 1])
+    bounds = null_thresholds(people, items, DRAWS // 4, seed, workers, quantile=[0.75, 1])
     most, fewest = retained(eigenvalues, bounds)
     if most == fewest:
         return int(most)
