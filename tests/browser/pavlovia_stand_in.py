@@ -32,6 +32,7 @@ class PavloviaStandIn(ThreadingHTTPServer):
         self.failing = False
         self.answering = threading.Event()  # while it is clear, uploads hang
         self.answering.set()
+        self.storing = threading.Lock()  # a closing tab sends its rows twice, all but at once
         self.opened = 0
         self.closed = []  # for each session, whether it was said to be complete
         self.uploads = []  # their sizes
@@ -42,7 +43,9 @@ class PavloviaStandIn(ThreadingHTTPServer):
 
     def files(self):
         """The rows of each file that has arrived, the oldest first."""
-        return [rows_of(p) for p in sorted(self.data.iterdir(), key=lambda p: p.stat().st_mtime)]
+        with self.storing:
+            paths = sorted(self.data.iterdir(), key=lambda path: path.stat().st_mtime)
+            return [rows_of(path) for path in paths]
 
     def store(self, key, value):
         if self.project["saveFormat"] == "CSV":
@@ -118,7 +121,8 @@ class Handler(SimpleHTTPRequestHandler):
         if self.path.endswith("/results"):
             server.answering.wait()
             if not server.failing:
-                server.store(fields["key"], fields["value"])
+                with server.storing:
+                    server.store(fields["key"], fields["value"])
             server.uploads.append(int(self.headers["Content-Length"]))
             return self.reply({}, status=500 if server.failing else 200)
         if "isCompleted" in fields:

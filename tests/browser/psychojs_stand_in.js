@@ -25,7 +25,7 @@ class PsychoJS {
   #fileName;
   #isOpen = false;
   #periodic;
-  #lastUploadMs = -Infinity;
+  #upload = {};
 
   constructor() {
     new globalThis.createjs.LoadQueue();
@@ -39,6 +39,7 @@ class PsychoJS {
     this.#project = (await request("POST", "", {})).experiment;
     this.#fileName = `${dataFileName}.csv`;
     this.#isOpen = true;
+    this.config = { experiment: { ...this.#project, resultsUpload: this.#upload } };
     this.experiment = {
       addData: (name, value) => (this.#rows.at(-1)[name] = value),
       nextEntry: () => {
@@ -61,7 +62,7 @@ class PsychoJS {
 
   #allowLastUpload() {
     clearInterval(this.#periodic);
-    this.#lastUploadMs = -Infinity;
+    delete this.#upload.lastUploadTimestamp;
   }
 
   async #save(sync) {
@@ -75,9 +76,9 @@ class PsychoJS {
       return Object.assign(document.createElement("a"), { href, download: this.#fileName }).click();
     }
 
-    if (performance.now() - this.#lastUploadMs < BETWEEN_UPLOADS_MS)
+    if (performance.now() - this.#upload.lastUploadTimestamp < BETWEEN_UPLOADS_MS)
       throw { error: "upload canceled by throttling" };
-    this.#lastUploadMs = performance.now();
+    this.#upload.lastUploadTimestamp = performance.now();
     const documents = rows.map((row) => ({ __participant: row.participant, ...row }));
     const fields =
       this.#project.saveFormat === "DATABASE"

@@ -1,7 +1,5 @@
 """Real browsers against stand-ins for PsychoJS and Pavlovia: no way of ending loses a trial."""
 
-import time
-
 import pytest
 from helpers import rows_of, until, write_rows
 from online import (
@@ -40,10 +38,10 @@ def analyzed(paths, study):
     return lightness.analyze(paths, study, factors=0, exclusions=False, models="none")
 
 
-def close_tab(page, server):
+def close_tab(page, has_arrived):
     other = page.context.new_page()
     page.close(run_before_unload=True)
-    until(lambda: other.evaluate("1") and server.closed)  # Playwright needs calls, to see a dialog
+    until(lambda: other.evaluate("1") and has_arrived())  # Playwright needs calls, to see a dialog
 
 
 @pytest.mark.parametrize(
@@ -197,11 +195,8 @@ def test_a_hanging_upload_offers_the_download_within_30_s_and_may_still_arrive(p
     reads(page, "are saved")
 
 
-# Not in Firefox, where a closing tab's last requests do not always arrive. docs/online.md says so.
-@pytest.mark.parametrize(("browser_name", "may_unload"), [("chromium", "*"), ("chromium", "()")])
-def test_a_tab_closed_after_a_periodic_upload_sends_every_trial(pavlovia, visit, may_unload):
-    server = pavlovia()
-    server.may_unload = may_unload
+def after_a_periodic_upload(server, visit):
+    """A page with two trials uploaded and five more waiting. ``period()`` uploads again."""
     server.project["partialResultsUploadPeriod"] = 5  # minutes
     by_hand = """const repeat = setInterval;
         globalThis.setInterval = (act, ms) =>
@@ -212,12 +207,53 @@ def test_a_tab_closed_after_a_periodic_upload_sends_every_trial(pavlovia, visit,
     page.evaluate("() => { period(); }")
     until(lambda: server.uploads)
     answer(page, 5)
-    close_tab(page, server)
-    until(lambda: len(server.uploads) > 1)
-    time.sleep(0.2)  # for a third upload to show itself
-    assert len(server.uploads) == 2
+    return page
+
+
+@pytest.mark.parametrize(
+    ("browser_name", "may_unload"), [("chromium", "*"), ("chromium", "()"), ("firefox", "*")]
+)
+def test_a_tab_closed_after_a_periodic_upload_sends_every_trial(pavlovia, visit, may_unload):
+    server = pavlovia()
+    server.may_unload = may_unload
+    close_tab(after_a_periodic_upload(server, visit), lambda: len(server.uploads) > 1)
     assert [len(rows) for rows in server.files()] == [7]
-    assert server.closed == [False]
+
+
+def test_rows_that_reach_the_database_several_times_count_once(pavlovia, visit, tmp_path):
+    server = pavlovia()
+    server.project["saveFormat"] = "DATABASE"
+    page = visit(server.address + PROLIFIC)
+    consent(page)
+    answer(page, 3)
+    page.reload()
+    answer(page, TRIALS - 3)
+    reads(page, "are saved")
+    assert len(server.files()[0]) >= TRIALS + 3
+    assert len(analyzed(server.data, tmp_path).trials) == TRIALS
+
+
+def test_someone_who_stays_after_all_goes_on_in_the_same_session(pavlovia, visit):
+    server = pavlovia()
+    page = after_a_periodic_upload(server, visit)
+    page.evaluate("dispatchEvent(new Event('beforeunload'))")
+    until(lambda: len(server.uploads) == 2)
+    page.evaluate("() => { period(); }")
+    until(lambda: len(server.uploads) == 3)
+    answer(page, TRIALS - 7)
+    reads(page, "are saved")
+    assert [len(rows) for rows in server.files()] == [TRIALS]
+    assert server.closed == [True]
+
+
+def test_a_closed_tab_sends_no_trial_to_a_project_that_wants_only_whole_sessions(pavlovia, visit):
+    server = pavlovia()
+    server.project["saveIncompleteResults"] = False
+    page = visit(server.address + PROLIFIC)
+    consent(page)
+    answer(page, 2)
+    close_tab(page, lambda: server.closed)
+    assert (server.closed, server.uploads) == ([False], [])
 
 
 def test_a_tab_closed_on_the_last_trial_of_experiment_1_loses_nothing(pavlovia, visit, tmp_path):
@@ -234,8 +270,7 @@ def test_a_tab_closed_on_the_last_trial_of_experiment_1_loses_nothing(pavlovia, 
         };
         press();
     })""")
-    close_tab(page, server)
-    until(lambda: server.uploads)
+    close_tab(page, lambda: server.uploads)
     assert len(server.files()[0]) == 113
 
 

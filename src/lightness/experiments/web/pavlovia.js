@@ -4,8 +4,7 @@ import { rememberVisit, rememberedPast } from "./visits.js";
 
 /**
  * PsychoJS saves a closing tab's rows, and closes its session, in an `unload` handler that it adds
- * at the start. Browsers are dropping that event, so the handler is given `pagehide` instead. Only
- * that handler knows how to get past the pause that PsychoJS keeps after a periodic upload.
+ * at the start. Browsers are dropping that event, so the handler is given `pagehide` instead.
  */
 async function startWithPagehide(psychoJS, options) {
   window.addEventListener = (type, ...rest) =>
@@ -16,6 +15,22 @@ async function startWithPagehide(psychoJS, options) {
     );
   await psychoJS.start(options);
 }
+
+/**
+ * Firefox can end a closed tab's process before it sends what `pagehide` asked for. So the rows also
+ * go when the browser asks whether to leave. The session stays open, as the answer may be no.
+ */
+function sendRowsEarly(psychoJS) {
+  const project = psychoJS.config.experiment;
+  if (!project.saveIncompleteResults) return;
+  // PsychoJS refuses an upload within five minutes of another.
+  const forgetLastUpload = () => delete project.resultsUpload?.lastUploadTimestamp;
+  forgetLastUpload();
+  psychoJS.experiment.save({ sync: true });
+  forgetLastUpload();
+}
+
+const isPilot = (id, parameters) => parameters.has("__pilotToken");
 
 /** The backend for main.js, from the modules of the PsychoJS that Pavlovia supplies. */
 export function pavlovia({ core, util }) {
@@ -50,14 +65,19 @@ export function pavlovia({ core, util }) {
       psychoJS.experiment.nextEntry();
     };
     record.data.rows.forEach(add);
-    return {
-      add,
-      close: (isCompleted) => psychoJS.quit({ isCompleted, showOK: false, closeWindow: false }),
+
+    const onLeaving = () => sendRowsEarly(psychoJS);
+    const uploads = !isPilot(participant, new URLSearchParams(location.search));
+    if (uploads) window.addEventListener("beforeunload", onLeaving);
+    const close = (isCompleted) => {
+      window.removeEventListener("beforeunload", onLeaving);
+      return psychoJS.quit({ isCompleted, showOK: false, closeWindow: false });
     };
+    return { add, close };
   }
 
   return {
-    isPilot: (id, parameters) => parameters.has("__pilotToken"),
+    isPilot,
     past: rememberedPast,
     markFinished: (design, record) => rememberVisit(design, record.address, record.visit),
     open,
