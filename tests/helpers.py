@@ -6,9 +6,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from lightness.analysis.descriptives import t_tests
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
@@ -66,3 +69,16 @@ def until(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+def bare_analysis(magnitudes=None, proportions=None, viewing=None):
+    """As much of an Analysis as scoring reads, without the time that a real one takes."""
+    return SimpleNamespace(
+        magnitudes=magnitudes,
+        summary=None if magnitudes is None else t_tests(magnitudes),
+        choices=None if proportions is None else SimpleNamespace(proportions=proportions),
+        recorded_viewing=viewing,
+        solution=None,
+        structure=None,
+        data=SimpleNamespace(simulated=True),
+    )

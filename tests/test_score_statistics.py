@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import bare_analysis
 from scipy import optimize, stats
 
-from lightness.analysis.descriptives import t_tests
 from lightness.datasets import DATASETS
 from lightness.scoring.ceiling import noise_ceiling
 from lightness.scoring.fbm import factor_weights, weight_table
@@ -106,10 +106,7 @@ def ceilings_and_truth(people, samples, seed=4):
         shared, own = rng.normal(size=(people, 1)), rng.normal(size=(people, len(paper)))
         table = pd.DataFrame(0.4 * shared + np.sqrt(0.84) * own, columns=paper.index)
         table = table * paper["sd"] + paper["mean"]
-        given = {"solution": None, "bootstrap": None, "proportions": None, "simulated": True}
-        human = of_analysis(
-            study, magnitudes=table, summary=t_tests(table), weighting="paper", **given
-        )
+        human = of_analysis(study, bare_analysis(table), "paper")
         truth, means = paper["mean"].to_numpy(), table.mean().to_numpy()
         reached = correlation(truth, means).value, scaled_error(truth, means).value
         ceiling = noise_ceiling(human)

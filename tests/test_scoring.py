@@ -6,13 +6,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT
+from helpers import ROOT, bare_analysis
 from scipy.io import loadmat, savemat
 from scipy.ndimage import uniform_filter
 
 import lightness
 from lightness import CannotRun, InputError
-from lightness.analysis.descriptives import t_tests
 from lightness.datasets import DATASETS
 from lightness.report import model_tables
 from lightness.scoring import cache, running
@@ -206,7 +205,7 @@ def test_fbm_is_explained_where_it_first_appears(analysis):
 
 def test_one_person_establishes_no_direction(study):
     table = pd.DataFrame([range(1, 7)], columns=NAMES, dtype=float)
-    scores = score_against_data(study, "highpass", magnitudes=table, summary=t_tests(table))
+    scores = score_against_data(study, "highpass", bare_analysis(table))
     assert scores.table.at["highpass", "of"] == 0
 
 
@@ -225,7 +224,7 @@ def choice_scores(**shares):
     share = proportions["proportion"]
     proportions = proportions.assign(low=share - 0.1, high=share + 0.1)
     proportions["direction"] = np.sign(share - 0.5).where(abs(share - 0.5) > 0.1, 0)
-    return score_against_data(study, "mir", proportions=proportions)
+    return score_against_data(study, "mir", bare_analysis(proportions=proportions))
 
 
 def test_a_control_follows_peoples_own_answers():
@@ -277,8 +276,8 @@ def seen_by_a_model(study, viewing):
         return luminance
 
     table = pd.DataFrame(np.eye(6) + 1, columns=NAMES)
-    given = {"magnitudes": table, "summary": t_tests(table), "viewing": viewing}
-    return score_against_data(study, spy, **given).what_models_saw, seen[-1]
+    scores = score_against_data(study, spy, bare_analysis(table, viewing=viewing))
+    return scores.what_models_saw, seen[-1]
 
 
 def test_models_get_the_recorded_size_and_luminance(study):

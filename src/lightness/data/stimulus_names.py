@@ -76,11 +76,7 @@ def restore_directions(sessions: Sequence[Session], study: Study) -> list[str]:
 
 def require_known_directions(sessions: Sequence[Session], study: Study) -> None:
     """Stop if a session may have reversed targets, but its pictures are no longer the study's."""
-    doubtful = [
-        entry.name
-        for entry in study.settings.stimuli
-        if entry.builtin and (entry.lighter, entry.darker, entry.lighter_label) == (None, None, 2)
-    ]
+    doubtful = [entry.name for entry in study.settings.stimuli if entry.was_reversed_in_version_1]
     for session in sessions:
         if doubtful and _is_version_1(session) and session.picture_hash != study.picture_hash:
             raise InputError(

@@ -1,11 +1,7 @@
 """Models against the people of an analysis."""
 
-import pandas as pd
-
-from lightness.analysis.bootstrap import Bootstrap
-from lightness.analysis.factors import FactorSolution
 from lightness.scoring.fbm import Weighting
-from lightness.scoring.human_data import of_analysis
+from lightness.scoring.human_data import AnalysisLike, of_analysis
 from lightness.scoring.named_models import Models, named_models
 from lightness.scoring.presentation import Presentation, Viewing
 from lightness.scoring.running import Runner
@@ -29,33 +25,15 @@ def check_models(study: Study, models: Models | None, as_published: bool = False
 def score_against_data(
     study: Study,
     models: Models | None,
-    *,
-    magnitudes: pd.DataFrame | None = None,
-    summary: pd.DataFrame | None = None,
-    solution: FactorSolution | None = None,
-    bootstrap: Bootstrap | None = None,
-    proportions: pd.DataFrame | None = None,
-    viewing: Viewing | None = None,
+    analysis: AnalysisLike,
     weights: Weighting = "paper",
     as_published: bool = False,
     seed: int = 0,
-    simulated: bool = False,
 ) -> Scores | None:
-    """Give ``magnitudes`` and their ``summary``, or else ``proportions``."""
-    presentation = Presentation(study, seed, viewing, as_published)
+    presentation = Presentation(study, seed, analysis.recorded_viewing, as_published)
     if models is None:
-        models = default_models(proportions is not None)
+        models = default_models(gives_choices=analysis.choices is not None)
     named = named_models(models, presentation)
     if not named or not study.names("illusion"):
         return None
-    human = of_analysis(
-        study,
-        magnitudes=magnitudes,
-        summary=summary,
-        solution=solution,
-        bootstrap=bootstrap,
-        proportions=proportions,
-        weighting=weights,
-        simulated=simulated,
-    )
-    return score_models(named, presentation, human, Runner())
+    return score_models(named, presentation, of_analysis(study, analysis, weights), Runner())

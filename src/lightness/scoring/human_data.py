@@ -10,7 +10,6 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from lightness._util.errors import InputError, listing
-from lightness.analysis.bootstrap import Bootstrap
 from lightness.analysis.descriptives import direction
 from lightness.analysis.factors import FactorSolution, matching_groups
 from lightness.data.loadings import read_by_illusion, read_loadings
@@ -83,16 +82,7 @@ def human_data(
     analysis = loadings if means is None else means if loadings is None else None
     if isinstance(analysis, AnalysisLike) and (analysis is loadings or analysis.choices):
         _require_same_illusions(study, analysis)
-        return of_analysis(
-            study,
-            magnitudes=analysis.magnitudes,
-            summary=analysis.summary,
-            solution=analysis.solution,
-            bootstrap=analysis.structure.bootstrap if analysis.structure else None,
-            proportions=analysis.choices.proportions if analysis.choices else None,
-            weighting=weighting,
-            simulated=analysis.data.simulated,
-        )
+        return of_analysis(study, analysis, weighting)
     human = _with_groups(study) if loadings is None else _with_loadings(study, loadings)
     human = replace(human, weighting=weighting, conditions=_conditions(study))
     if not study.task_definition.results.measures_size:
@@ -103,19 +93,10 @@ def human_data(
     return _with_published_means(human, study)
 
 
-def of_analysis(
-    study: Study,
-    *,
-    magnitudes: pd.DataFrame | None,
-    summary: pd.DataFrame | None,
-    solution: FactorSolution | None,
-    bootstrap: Bootstrap | None,
-    proportions: pd.DataFrame | None,
-    weighting: Weighting,
-    simulated: bool,
-) -> HumanData:
-    if proportions is not None:
-        return replace(observed_choices(proportions, study), simulated=simulated)
+def of_analysis(study: Study, analysis: AnalysisLike, weighting: Weighting) -> HumanData:
+    summary, solution, simulated = analysis.summary, analysis.solution, analysis.data.simulated
+    if analysis.choices:
+        return replace(observed_choices(analysis.choices.proportions, study), simulated=simulated)
     assert summary is not None
     illusions = summary["mean"].reindex(study.names("illusion")).dropna().index
     human = HumanData(_expected(illusions))
@@ -127,10 +108,11 @@ def of_analysis(
             uniqueness=solution.uniqueness.reindex(illusions, fill_value=0),
             factor_names=solution.names,
         )
+    bootstrap = analysis.structure.bootstrap if analysis.structure else None
     human = replace(human, weighting=weighting, conditions=_conditions(study), bootstrap=bootstrap)
     unit = _OUR_UNIT[study.settings.analysis.unit]
     return _with_means(
-        human, _Means(summary, "means of this analysis", magnitudes, unit, simulated)
+        human, _Means(summary, "means of this analysis", analysis.magnitudes, unit, simulated)
     )
 
 

@@ -79,6 +79,12 @@ class StimulusEntry(Settings):
         return self.darker or _other_label(self.lighter_label)
 
     @property
+    def was_reversed_in_version_1(self) -> bool:
+        """Format version 1 called label 1 "lighter" in any built-in figure without a direction."""
+        is_unstated = self.lighter is None and self.darker is None
+        return bool(self.builtin) and is_unstated and self.lighter_label == 2
+
+    @property
     def has_picture(self) -> bool:
         return bool(self.builtin or self.image or self.stimupy or self.function)
 

@@ -132,8 +132,7 @@ class Study:
     def reversed_in(self, picture_hash: str) -> list[str] | None:
         """The stimuli whose targets have swapped names in a session with this ``picture_hash``.
 
-        Format version 1 called label 1 "lighter" in every built-in figure without a ``lighter``
-        key. None means that the session did not show this study's pictures.
+        None means that the session did not show this study's pictures.
         """
         if picture_hash == self.picture_hash:
             return []
@@ -142,7 +141,7 @@ class Study:
             for name, entry in self.entries.items()
             if entry.builtin and entry.lighter_label == 2 and entry.darker is None
         }
-        by_default = [name for name, entry in second.items() if entry.lighter is None]
+        by_default = [name for name, entry in second.items() if entry.was_reversed_in_version_1]
         for names in (by_default, list(second)):  # the keys may have been added since
             old = {name: second[name].model_copy(update={"lighter": 1}) for name in names}
             if old and picture_hash == self._hash_of_pictures(self.entries | old):

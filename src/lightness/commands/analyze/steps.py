@@ -193,18 +193,8 @@ def _size_notes(viewing: Viewing | None, study: Study) -> list[str]:
 
 
 def _scored(result: Analysis, models: Models | None) -> Analysis:
+    options = result.options
     scores = score_against_data(
-        result.study,
-        models,
-        magnitudes=result.magnitudes,
-        summary=result.summary,
-        solution=result.solution,
-        bootstrap=result.structure.bootstrap if result.structure else None,
-        proportions=result.choices.proportions if result.choices else None,
-        viewing=result.recorded_viewing,
-        weights=result.options.weights,
-        as_published=result.options.as_published,
-        seed=result.options.seed,
-        simulated=result.data.simulated,
+        result.study, models, result, options.weights, options.as_published, options.seed
     )
     return replace(result, scores=ScoreResult(**vars(scores)) if scores else None)
