@@ -8,16 +8,20 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from measure import API, HERE, command, header, lightness, python, row
+from measure import API, HERE, command, header, lightness, python, release, row
 
 
 class Feature(NamedTuple):
-    """In ``words`` and ``call``, {0} stands for the size; in ``call``, ``out`` is a new folder."""
+    """In ``words`` and ``call``, {0} stands for the size; in ``call``, ``out`` is a new folder.
+
+    Release 0.1 is timed too where it has the feature and can read the inputs.
+    """
 
     name: str
     words: str
     call: str
     sizes: tuple
+    in_release: bool = False
 
 
 def analysis(name, data, sizes, words="", call=""):
@@ -37,6 +41,7 @@ FEATURES = [
         f"simulate {STUDY} --participants {{0}}",
         f"simulate('{STUDY}', {{0}}, out)",
         PEOPLE,
+        in_release=True,
     ),
     analysis("`analyze`, people", "trials-{0}", PEOPLE),
     analysis(
@@ -56,15 +61,22 @@ FEATURES = [
         "prolific('export-{0}.csv', 'unmarked-{0}', out=out)",
         PEOPLE,
     ),
-    Feature("`stimuli`, 15 and 140 pictures", "stimuli {0}", "draw_stimuli('{0}', out)", PICTURES),
-    Feature("`export`, the same", "export {0}", "export('{0}', out)", PICTURES),
-    Feature("`score`, the same", "score {0}", "score('{0}', out=out)", PICTURES),
+    Feature(
+        "`stimuli`, 15 and 140 pictures",
+        "stimuli {0}",
+        "draw_stimuli('{0}', out)",
+        PICTURES,
+        in_release=True,
+    ),
+    Feature("`export`, the same", "export {0}", "export('{0}', out)", PICTURES, in_release=True),
+    Feature("`score`, the same", "score {0}", "score('{0}', out=out)", PICTURES, in_release=True),
     *(
         Feature(
             f"`apply {model}`, pixels a side",
             f"apply {model} {{0}}.npy",
             f"apply_model('{model}', '{{0}}.npy', out)",
             (1024, 3240),
+            in_release=model != "hybrid",
         )
         for model in ("flodog", "highpass", "retinex", "mir", "hybrid")
     ),
@@ -73,12 +85,14 @@ FEATURES = [
         "score murray-1 --models mir,highpass --samples {0}",
         "score('murray-1', 'mir,highpass', out, samples={0})",
         (20, 200),
+        in_release=True,
     ),
     Feature(
         "`score --models odog --robustness`, 5 and 26 figures",
         "score {0} --models odog --robustness --samples 0",
         "score('{0}', 'odog', out, robustness=True, samples=0)",
         ("murray-2", STUDY),
+        in_release=True,
     ),
     Feature(
         "`fit highpass`, 14 and 26 illusions",
@@ -95,21 +109,25 @@ def forget_models_results():
     shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"], "lightness", "models"), ignore_errors=True)
 
 
-def features():
-    header("Feature", "Sizes", "Command, s", "Python, s", "GB")
+def features(old_python):
+    header("Feature", "Sizes", "Command, s", "Python, s", "GB", "Release 0.1's command, s")
     for feature in FEATURES:
-        commands, calls = [], []
+        commands, calls, old = [], [], []
         for size in feature.sizes:
             forget_models_results()
             commands.append(lightness(feature.words.format(size)))
             forget_models_results()
-            setup = f"{API}out = {tempfile.mkdtemp(dir='.')!r}\nl.{feature.call.partition('(')[0]}"
+            function, out = feature.call.partition("(")[0], tempfile.mkdtemp(dir=".")
+            setup = f"{API}import matplotlib.figure\nout = {out!r}\nl.{function}"
             calls.append(python(setup, f"l.{feature.call.format(size)}"))
+            if old_python and feature.in_release:
+                old.append(release(old_python, feature.words.format(size)))
         columns = [
             [size for size in feature.sizes if isinstance(size, int)],
             [f"{run.seconds:.1f}" for run in commands],
             [f"{run.seconds:.1f}" for run in calls],
             [f"{run.gigabytes:.2f}" for run in commands],
+            [f"{run.seconds:.1f}" for run in old],
         ]
         row(feature.name, *(", ".join(map(str, cells)) for cells in columns))
     if os.environ.get("DISPLAY") and find_spec("psychopy"):

@@ -2,23 +2,31 @@
 
 import sys
 import tempfile
+from statistics import median_low
 
-from measure import HERE, command, header, lightness, row
+from measure import HERE, command, header, lightness, release, row
 
 CHEAP_MODEL = f"{HERE.parent}/models/my_model.py:local_ratio"
-JOBS = ("demo", "plan kobayashi-shapiro-1", "plan groups-140.toml --samples 20", "leaderboard")
+ROUNDS = {
+    "demo": 3,
+    "plan kobayashi-shapiro-1": 3,
+    "plan groups-140.toml --samples 20": 1,
+    "leaderboard": 1,
+}
 
 
-def jobs(release, seed):
+def jobs(old_python, seed):
     header("Command", "Ours, s", "GB", "Release 0.1, s", "GB", "Times as fast")
-    for words in JOBS:
-        cache = tempfile.mkdtemp(dir=".")
-        ours = lightness(words, XDG_CACHE_HOME=cache)
-        cells = ["", "", ""]
-        if release:
-            empty = {"XDG_CACHE_HOME": tempfile.mkdtemp(dir="."), "PYTHONPATH": ""}
-            out = tempfile.mkdtemp(dir=".")
-            old = command(release, "-m", "lightness", *words.split(), "--out", out, **empty)
+    for words, rounds in ROUNDS.items():
+        new_runs, old_runs = [], []
+        for _ in range(rounds):
+            cache, old_cache = tempfile.mkdtemp(dir="."), tempfile.mkdtemp(dir=".")
+            new_runs.append(lightness(words, XDG_CACHE_HOME=cache))
+            if old_python:
+                old_runs.append(release(old_python, words, XDG_CACHE_HOME=old_cache))
+        ours, cells = median_low(new_runs), ["", "", ""]
+        if old_runs:
+            old = median_low(old_runs)
             cells = [old.seconds, old.gigabytes, old.seconds / ours.seconds]
         row(f"`{words}`", ours.seconds, ours.gigabytes, *cells)
     again = lightness(f"leaderboard --models all,{CHEAP_MODEL}", XDG_CACHE_HOME=cache)

@@ -52,6 +52,12 @@ def lightness(words: str, **environment) -> Measured:
     return command(sys.executable, "-m", "lightness", *words.split(), "--out", out, **environment)
 
 
+def release(interpreter: str, words: str, **environment) -> Measured:
+    """The same command of release 0.1."""
+    arguments = *words.split(), "--out", tempfile.mkdtemp(dir=".")
+    return command(interpreter, "-m", "lightness", *arguments, PYTHONPATH="", **environment)
+
+
 def python(setup: str, statement: str, repeats: int = 1, **environment) -> Measured:
     """``seconds`` is the median of the calls after the first, if there are any."""
     run = command(

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from features import features
 from jobs import jobs
-from measure import HERE, command
+from measure import HERE, command, release
 from peers import peers
 
 PARTS = ["peers", "jobs", "features"]
@@ -33,6 +33,10 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["XDG_CACHE_HOME"] = str(Path("cache").resolve())
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each run would compile the source
+        if options.release:  # so that it has compiled its source and cached its pictures
+            for study in ("kobayashi-shapiro-1", "kobayashi-shapiro-2", "murray-1", "murray-2"):
+                release(options.release, f"score {study} --models highpass --samples 2")
         # In a process of its own: a child's peak memory starts from its parent's.
         command(sys.executable, HERE / "inputs.py", options.seed)
         if "peers" in options.only:
@@ -40,4 +44,4 @@ if __name__ == "__main__":
         if "jobs" in options.only:
             jobs(options.release, options.seed)
         if "features" in options.only:
-            features()
+            features(options.release)

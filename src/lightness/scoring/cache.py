@@ -27,8 +27,7 @@ def default_folder() -> Path:
 def model_key(model: NamedModel) -> str | None:
     """None for a model of which we cannot tell that it is the same next time."""
     source, kind = model.source, type(model.source)
-    is_ours = kind.__module__.startswith(("lightness.models.", "lightness.scoring.baselines"))
-    if not is_ours or not is_dataclass(source):
+    if not model.is_ours or not is_dataclass(source):
         return None
     try:
         parameters = json.dumps(asdict(source), sort_keys=True)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import joblib
 import numpy as np
 import pandas as pd
 
@@ -19,6 +18,7 @@ from lightness.scoring.named_models import NamedModel
 from lightness.scoring.presentation import Presentation
 from lightness.scoring.running import Job, Outcome, outcome_of
 from lightness.scoring.sizes import Estimate, best_scale, correlation
+from lightness.scoring.spreading import spread
 from lightness.study import Study
 
 _FEWEST_LEFT = 3  # of a study's illusions, in any fold
@@ -177,8 +177,9 @@ class _Effects:
         """Figures x points."""
         models = [[self.model_with(self.ranges.values(p)) for p in own] for own in points]
         outcomes: list[list[list[Outcome]]] = [[] for _ in models]  # by figure, view and point
-        parallel = joblib.Parallel(n_jobs=self.workers, batch_size=1, max_nbytes=None)
-        for figure, of_view in parallel(self._calls(models, label)):
+        runs = self._runs(models, label)
+        done = spread(_run, runs, lambda run: run.job.view.luminance.size, models[0], self.workers)
+        for figure, of_view in done:
             outcomes[figure].append(of_view)
         effects = [
             [
@@ -189,15 +190,21 @@ class _Effects:
         ]
         return np.array(effects) * self.figures[["orientation"]].to_numpy()
 
-    def _calls(self, models: list[list[NamedModel]], label: str) -> Iterator[Any]:
+    def _runs(self, models: list[list[NamedModel]], label: str) -> Iterator["_Run"]:
         presentations = {presentation.study.name: presentation for presentation, _ in self.data}
         for figure in progress.track(range(len(models)), label):
             study, name = self.figures.loc[figure, ["study", "illusion"]]
             for view in presentations[study].views(name):
-                yield joblib.delayed(_run)(models[figure], Job(figure, view, stimulus=name))
+                yield _Run(models[figure], Job(figure, view, stimulus=name))
 
 
-def _run(models: list[NamedModel], job: Job) -> tuple[int, list[Outcome]]:
+class _Run(NamedTuple):
+    models: list[NamedModel]
+    job: Job
+
+
+def _run(run: _Run) -> tuple[int, list[Outcome]]:
+    models, job = run
     outcomes = []
     for model in models:
         outcomes.append(outcome := outcome_of(model, job))

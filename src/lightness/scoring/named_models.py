@@ -76,6 +76,12 @@ class NamedModel:
     def takes_any_image(self) -> bool:
         return callable(self.source)
 
+    @property
+    def is_ours(self) -> bool:
+        """Whether its code is all this package's. That of a user's subclass is not."""
+        module = type(self.source).__module__
+        return module.startswith(("lightness.models.", "lightness.scoring.baselines"))
+
     def attribute(self, name: str, default: Any = None) -> Any:
         """One of the optional attributes by which a model describes itself."""
         source = self.source.function if isinstance(self.source, UsersFunction) else self.source

@@ -1,26 +1,22 @@
 """Run models on many views: each view once through all models, which lets them share work."""
 
-import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-import joblib
 import numpy as np
 
 from lightness._util.arrays import Array
 from lightness._util.errors import CannotRun
-from lightness._util.threads import thread_map
 from lightness.scoring import cache
 from lightness.scoring.named_models import NamedModel, UsersFunction
 from lightness.scoring.pictures import Picture, picture_of, thumbnail
 from lightness.scoring.presentation import View, is_grid
+from lightness.scoring.spreading import spread
 
 TIE = 1e-5  # of the output's SD: above single-precision rounding, far below any real effect
 _SMALLEST_REGION = 16  # cells
-_MANY_PIXELS = 1600 * 1600
 
 
 class Job(NamedTuple):
@@ -61,7 +57,7 @@ class _Work(NamedTuple):
 
 @dataclass(frozen=True)
 class Runner:
-    """``workers`` is joblib's ``n_jobs``, so ``joblib.parallel_config`` can name a cluster.
+    """``workers`` is as ``spread`` takes it.
 
     ``default_workers`` are used when no ``workers`` are asked for, but only for models that another
     process can load for itself. Any other object might not survive being copied there.
@@ -86,11 +82,7 @@ class Runner:
             return {}
         kept: Outcomes = {}
         to_do = self._to_do(models, jobs(), kept)
-        is_left_to_us = workers is None and joblib.effective_n_jobs(None) == 1
-        if is_left_to_us and all(map(cache.model_key, models)):
-            done = _on_threads(to_do)
-        else:
-            done = _with_joblib(to_do, workers)
+        done = spread(_run_job, to_do, lambda work: work.job.view.luminance.size, models, workers)
         return kept | {key: outcome for outcomes in done for key, outcome in outcomes.items()}
 
     def _to_do(
@@ -115,22 +107,6 @@ class Runner:
 
 def _loads_anywhere(model: NamedModel) -> bool:
     return isinstance(model.source, UsersFunction) or cache.model_key(model) is not None
-
-
-def _on_threads(to_do: Iterable[_Work]) -> list[Outcomes]:
-    """Two views at once, unless they are large. Only our own models are known to allow that."""
-    done = []
-    for is_large, works in groupby(to_do, lambda work: work.job.view.luminance.size > _MANY_PIXELS):
-        done += thread_map(_run_job, works, workers=1 if is_large else 2)
-    return done
-
-
-def _with_joblib(to_do: Iterable[_Work], workers: int | None) -> list[Outcomes]:
-    calls = map(joblib.delayed(_run_job), to_do)
-    with warnings.catch_warnings():
-        # joblib takes a worker's filter bank for a leak, and replaces it. No result is lost.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-        return joblib.Parallel(n_jobs=workers, batch_size=1, max_nbytes=None)(calls)
 
 
 def _run_job(work: _Work) -> Outcomes:
