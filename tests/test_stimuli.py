@@ -98,12 +98,28 @@ def own_png(folder, second=186, side=40, levels="encoded", mode="L"):
 
 
 @pytest.mark.parametrize(
-    ("levels", "mode", "luminance"), [("encoded", "RGBA", 0.4995), ("linear", "P", 186 / 255)]
+    ("levels", "mode", "luminance"),
+    [("encoded", "L", 0.4995), ("encoded", "RGBA", 0.4995), ("linear", "P", 186 / 255)],
 )
 def test_a_png_is_read_as_stated(tmp_path, levels, mode, luminance):
     table = lightness.draw_stimuli(own_png(tmp_path, levels=levels, mode=mode), tmp_path / "out")
     assert table.at[0, "lighter"] == pytest.approx(luminance, abs=1e-4)
     assert f"read as {levels}" in table.at[0, "origin"]
+
+
+@pytest.mark.parametrize(
+    ("pixel", "options", "cause"),
+    [
+        ((9, 9, 10), {}, "in colour"),
+        ((9, 9, 9, 0), {}, "transparent"),
+        (9, {"transparency": 9}, "transparent"),
+    ],
+)
+def test_a_picture_that_is_not_plain_grey_is_refused(tmp_path, pixel, options, cause):
+    study = own_png(tmp_path)
+    Image.fromarray(np.array([[pixel] * 400] * 400, np.uint8)).save(tmp_path / "a.png", **options)
+    with pytest.raises(InputError, match=cause):
+        load_study(study).stimulus("A")
 
 
 def test_unequal_targets_are_refused(tmp_path):
