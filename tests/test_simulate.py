@@ -120,3 +120,9 @@ def test_a_pilot_without_factors_gives_its_means_and_says_what_is_made_up():
     means = pd.read_csv(version1 / "results" / "summary.csv", index_col="illusion")["mean"]
     assert pilot.stimuli["mean"][means.index].to_numpy() == pytest.approx(means.to_numpy())
     assert "loadings made up" in pilot.origin
+
+
+def test_observers_who_draw_the_same_seed_stay_two_people(tmp_path, monkeypatch):
+    monkeypatch.setattr("lightness.commands.simulate.SEEDS", 1)
+    simulation = lightness.simulate("kobayashi-shapiro-2", 5, tmp_path)
+    assert lightness.analyze(simulation, models="none", exclusions=False).people == 5

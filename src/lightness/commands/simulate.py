@@ -77,7 +77,7 @@ def simulate(
             schedule = schedule_of(layout.design, int(rng.integers(SEEDS)))
             own = {
                 "participant": name,
-                "session": f"simulated-{schedule.seed}",
+                "session": f"simulated-{schedule.seed}-{number}",  # among thousands, seeds recur
                 "visit": f"{visit}",
             }
             rows = (facts | own | row for row in simulated_rows(schedule, observer))
