@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from pathlib import Path
 from statistics import median_low
 
 from measure import HERE, command, header, lightness, release, row
@@ -15,12 +16,17 @@ ROUNDS = {
 }
 
 
+def empty_cache():
+    """A relative path would be ignored, and the user's own cache would be used."""
+    return str(Path(tempfile.mkdtemp(dir=".")).resolve())
+
+
 def jobs(old_python, seed):
     header("Command", "Ours, s", "GB", "Release 0.1, s", "GB", "Times as fast")
     for words, rounds in ROUNDS.items():
         new_runs, old_runs = [], []
         for _ in range(rounds):
-            cache, old_cache = tempfile.mkdtemp(dir="."), tempfile.mkdtemp(dir=".")
+            cache, old_cache = empty_cache(), empty_cache()
             new_runs.append(lightness(words, XDG_CACHE_HOME=cache))
             if old_python:
                 old_runs.append(release(old_python, words, XDG_CACHE_HOME=old_cache))
