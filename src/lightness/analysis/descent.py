@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg.lapack import ssyevr
 
 from lightness._util.arrays import Array, Mask
-from lightness.analysis.correlation import turned
+from lightness.analysis.correlation import diagonals, turned
 from lightness.analysis.extraction import LOWEST_PSI, extract, usual_start
 
 _MOST_STEPS = 100
@@ -35,13 +35,31 @@ def fit_draws(matrices: Array, factors: int, start: Array | None = None) -> tupl
 
 def _best_loadings(matrices: Array, factors: int, psi: Array) -> Array:
     """For the given uniquenesses. Single precision is enough for a start."""
-    items = matrices.shape[1]
     root = np.sqrt(np.maximum(psi, LOWEST_PSI))[:, :, None]
-    values, vectors = np.empty((len(psi), 1, factors)), np.empty((len(psi), items, factors))
-    for i, matrix in enumerate(matrices / root / turned(root)):
-        largest, vectors[i], *_ = ssyevr(matrix, range="I", il=items - factors + 1, iu=items)
-        values[i] = largest[:factors]
+    scaled = (matrices / (root * turned(root))).astype(np.float32)
+    vectors = _first_eigenvector(scaled) if factors == 1 else _eigenvectors(scaled, factors)
+    values = np.einsum("bik,bik->bk", vectors, scaled @ vectors)[:, None]
     return _within_bounds(root * vectors * np.sqrt(np.maximum(values - 1, 1e-4)))
+
+
+def _eigenvectors(matrices: Array, count: int) -> Array:
+    """Those of the largest eigenvalues."""
+    items = matrices.shape[1]
+    vectors = np.empty((len(matrices), items, count), matrices.dtype)
+    for i, matrix in enumerate(matrices):
+        vectors[i] = ssyevr(matrix, range="I", il=items - count + 1, iu=items)[1]
+    return vectors
+
+
+def _first_eigenvector(matrices: Array) -> Array:
+    """A column of the matrix's 1024th power. Unlike the loop above, it lets other threads run."""
+    power = matrices
+    for _ in range(5):
+        power = power / diagonals(power).sum(axis=1)[:, None, None]
+        power = power @ power
+        power = power @ power
+    column = power[np.arange(len(power)), diagonals(power).argmax(axis=1), :, None]
+    return column / np.linalg.norm(column, axis=1, keepdims=True)
 
 
 def _communalities(loadings: Array) -> Array:

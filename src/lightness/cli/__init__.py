@@ -69,7 +69,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # a pipe on Windows may not take Greek letters
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Imports make millions of objects that live to the end. Looking them over costs time.
-    gc.set_threshold(100_000, 50, 100)
+    gc.set_threshold(1_000_000, 50, 100)
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or its idle threads keep a core busy
     try:
         app(prog_name="lightness")

@@ -1,5 +1,6 @@
 """``lightness run``"""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -30,6 +31,7 @@ def run(
     size = tuple(o.numbers(window, int, "--window", "x")) if window else None
     if size and (len(size) != 2 or min(size) < 100 or not pilot):
         raise InputError("--window takes a size such as 1280x800, and goes with --pilot.")
+    gc.set_threshold(100_000, 50, 100)  # rarer collections are long enough to drop a trial's frames
     print(
         lightness.run(
             study,

@@ -90,7 +90,7 @@ class Cells:
         """``read(row, text)`` for every row. It is called once for each different text."""
         if column is None:
             return [read(row, "") for row in self.rows[:1]] * len(self.rows)
-        cells = [self.table.rows[row][column] for row in self.rows]
+        cells = self._raw(column)
         if cells and cells.count(cells[0]) == len(cells):
             return [read(self.rows[0], self.table.text(self.rows[0], column))] * len(cells)
         first_rows = dict(zip(reversed(cells), reversed(self.rows), strict=True))
@@ -99,6 +99,10 @@ class Cells:
             for cell in dict.fromkeys(cells)
         }
         return [values[cell] for cell in cells]
+
+    def _raw(self, column: int) -> list[str]:
+        rows = self.table.rows
+        return [rows[row][column] for row in self.rows]
 
     def as_typed(self, name: str) -> list[str]:
         """Unlike ``texts``, this takes "NA" for somebody's initials."""
@@ -179,6 +183,6 @@ class Cells:
         column = self.column(name)
         if column is None:
             return None
-        cells = [self.table.rows[row][column] for row in self.rows]
+        cells = self._raw(column)
         is_plain = _PLAIN_NUMBERS.fullmatch("\0".join([*cells, ""]))
         return np.array(cells, float) if is_plain else None
