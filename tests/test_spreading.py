@@ -13,6 +13,7 @@ from lightness._util.threads import cores, thread_map
 from lightness.scoring.named_models import named_models
 from lightness.scoring.presentation import View
 from lightness.scoring.robustness import vary
+from lightness.scoring.running import Job
 from lightness.scoring.spreading import spread
 
 
@@ -57,9 +58,9 @@ def test_threads_share_out_the_cores():
     [("odog", 1024**2, False), ("odog", 3240**2, True), (lambda image, _: image, 1024**2, True)],
 )
 def test_large_pictures_and_users_models_stay_on_the_callers_thread(model, pixels, stays):
-    used = spread(
-        lambda _: threading.get_ident(), range(4), lambda _: pixels, named_models(model), None
-    )
+    view = View(np.broadcast_to(0.5, (1, pixels)), 32, None, None)
+    works = [(Job(key, view), None) for key in range(4)]
+    used = spread(lambda job, _: threading.get_ident(), works, named_models(model), None)
     assert (set(used) == {threading.get_ident()}) == stays
 
 

@@ -177,9 +177,7 @@ class _Effects:
         """Figures x points."""
         models = [[self.model_with(self.ranges.values(p)) for p in own] for own in points]
         outcomes: list[list[list[Outcome]]] = [[] for _ in models]  # by figure, view and point
-        runs = self._runs(models, label)
-        done = spread(_run, runs, lambda run: run.job.view.luminance.size, models[0], self.workers)
-        for figure, of_view in done:
+        for figure, of_view in spread(_run, self._jobs(models, label), models[0], self.workers):
             outcomes[figure].append(of_view)
         effects = [
             [
@@ -190,21 +188,17 @@ class _Effects:
         ]
         return np.array(effects) * self.figures[["orientation"]].to_numpy()
 
-    def _runs(self, models: list[list[NamedModel]], label: str) -> Iterator["_Run"]:
+    def _jobs(
+        self, models: list[list[NamedModel]], label: str
+    ) -> Iterator[tuple[Job, list[NamedModel]]]:
         presentations = {presentation.study.name: presentation for presentation, _ in self.data}
         for figure in progress.track(range(len(models)), label):
             study, name = self.figures.loc[figure, ["study", "illusion"]]
             for view in presentations[study].views(name):
-                yield _Run(models[figure], Job(figure, view, stimulus=name))
+                yield Job(figure, view, stimulus=name), models[figure]
 
 
-class _Run(NamedTuple):
-    models: list[NamedModel]
-    job: Job
-
-
-def _run(run: _Run) -> tuple[int, list[Outcome]]:
-    models, job = run
+def _run(job: Job, models: list[NamedModel]) -> tuple[int, list[Outcome]]:
     outcomes = []
     for model in models:
         outcomes.append(outcome := outcome_of(model, job))

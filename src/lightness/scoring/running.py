@@ -50,11 +50,6 @@ Outcomes: TypeAlias = dict[tuple[str, Hashable], Outcome]  # by model's name and
 _Task: TypeAlias = tuple[NamedModel, Path | None]  # and the file that will keep its result
 
 
-class _Work(NamedTuple):
-    job: Job
-    tasks: list[_Task]
-
-
 @dataclass(frozen=True)
 class Runner:
     """``workers`` is as ``spread`` takes it.
@@ -81,13 +76,12 @@ class Runner:
         if not models:
             return {}
         kept: Outcomes = {}
-        to_do = self._to_do(models, jobs(), kept)
-        done = spread(_run_job, to_do, lambda work: work.job.view.luminance.size, models, workers)
+        done = spread(_run_job, self._to_do(models, jobs(), kept), models, workers)
         return kept | {key: outcome for outcomes in done for key, outcome in outcomes.items()}
 
     def _to_do(
         self, models: Sequence[NamedModel], jobs: Iterable[Job], kept: Outcomes
-    ) -> Iterator[_Work]:
+    ) -> Iterator[tuple[Job, list[_Task]]]:
         """What the cache does not have. What it has goes into ``kept``."""
         model_keys = [cache.model_key(model) for model in models]
         for job in jobs:
@@ -102,15 +96,14 @@ class Runner:
                 else:
                     tasks.append((model, file))
             if tasks:
-                yield _Work(job, tasks)
+                yield job, tasks
 
 
 def _loads_anywhere(model: NamedModel) -> bool:
     return isinstance(model.source, UsersFunction) or cache.model_key(model) is not None
 
 
-def _run_job(work: _Work) -> Outcomes:
-    job, tasks = work
+def _run_job(job: Job, tasks: list[_Task]) -> Outcomes:
     outcomes = {}
     for model, file in tasks:
         outcomes[model.name, job.key] = outcome = outcome_of(model, job)
