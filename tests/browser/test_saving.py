@@ -1,5 +1,7 @@
 """Real browsers against stand-ins for PsychoJS and Pavlovia: no way of ending loses a trial."""
 
+import time
+
 import pytest
 from helpers import rows_of, until, write_rows
 from online import (
@@ -231,6 +233,21 @@ def test_rows_that_reach_the_database_several_times_count_once(pavlovia, visit, 
     reads(page, "are saved")
     assert len(server.files()[0]) >= TRIALS + 3
     assert len(analyzed(server.data, tmp_path).trials) == TRIALS
+
+
+@pytest.mark.parametrize("may_unload", ["*", "()"])
+def test_a_closed_tab_still_makes_psychojss_last_upload_and_ends_its_session(
+    pavlovia, visit, may_unload
+):
+    """Not in Firefox, where these last requests do not always leave."""
+    server = pavlovia()
+    server.may_unload = may_unload
+    page = after_a_periodic_upload(server, visit)
+    close_tab(page, lambda: server.closed and len(server.uploads) > 2)
+    time.sleep(0.2)  # for a fourth upload to show itself
+    assert len(server.uploads) == 3  # the periodic one, the early one and the last
+    assert [len(rows) for rows in server.files()] == [7]
+    assert server.closed == [False]
 
 
 def test_someone_who_stays_after_all_goes_on_in_the_same_session(pavlovia, visit):
