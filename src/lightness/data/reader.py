@@ -24,7 +24,12 @@ from lightness.data.identify import design_from_data, find_study_file, types_in,
 from lightness.data.recorded_viewing import add_luminances
 from lightness.data.selection import Selection, select
 from lightness.data.sessions import Design, Exclusion, Repeats, Session
-from lightness.data.stimulus_names import require_known_directions, respell, restore_directions
+from lightness.data.stimulus_names import (
+    recognise_pictures,
+    require_known_directions,
+    respell,
+    restore_directions,
+)
 from lightness.data.tables import SUFFIXES, Table, as_table, parse_table
 from lightness.data.trials import read_sessions
 from lightness.data.wide import could_be_wide
@@ -281,6 +286,7 @@ def _from_sessions(found: _Found, known: Study | None) -> Data:
     drop(set(respell(sessions, study, found.conditions)).__contains__, "another study")
     if stated:
         notes += restore_directions(sessions, study)
+        recognise_pictures(sessions, study)
 
     versions = {s.facts["study_hash"].casefold() for s in sessions if s.ours and not s.pilot}
     if len(versions - {""}) > 1:

@@ -48,6 +48,11 @@ def select(sessions: list[Session], design: Design, repeats: Repeats | None = No
         wanted = [run for run in own if run.picture_hash in ("", pictures)]
         _take(name, wanted, runs.calendar, selection)
 
+    if design.stated and (other := sum(s.counts() != design.counts for s in selection.sessions)):
+        selection.notes.append(
+            f"Sessions that were run to their end with other trials than the study file now has: "
+            f"{other}. They are kept. A figure that was added later rests on fewer people."
+        )
     ids = {session.participant for session in sessions}
     if twins := len(ids) - len({name.casefold() for name in ids}):
         selection.notes.append(

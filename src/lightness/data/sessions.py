@@ -70,6 +70,9 @@ class Session:
     pilot: bool = False
     simulated: bool = False
     finished: bool = False  # one of our runners marked its last trial
+    planned_trials: int = 0  # as one of our runners stated, practice included
+    practice_numbers: tuple[int, ...] = ()
+    picture_hash: str = ""  # empty in another program's files
     visit: int | None = None
     damage: str = ""
     reversed: Sequence[str] = ()  # stimuli whose targets' names were swapped on reading
@@ -84,9 +87,10 @@ class Session:
         return " + ".join(dict.fromkeys(file.name for file in self.files))
 
     @property
-    def picture_hash(self) -> str:
-        """Empty in another program's files."""
-        return self.facts["study_hash"].casefold().rpartition("-")[0] if self.ours else ""
+    def is_whole(self) -> bool:
+        """Whether it has every trial that its runner planned, whatever the study file says now."""
+        numbers = sorted([*self.practice_numbers, *self.trials["trial"].tolist()])
+        return len(numbers) == self.planned_trials > 0 and numbers == [*range(1, len(numbers) + 1)]
 
     def trial_types(self) -> list[TrialType]:
         return self.trials[["stimulus", *self.results.design_columns]].tolist()
@@ -106,6 +110,7 @@ class Session:
             files=self.files + later.files,
             trials=np.concatenate([self.trials, later.trials]),
             finished=self.finished or later.finished,
+            practice_numbers=tuple({*self.practice_numbers, *later.practice_numbers}),
             damage=self.damage + later.damage,
             rows=self.rows + later.rows,
         )
@@ -116,7 +121,8 @@ class Design:
     """What makes a session complete.
 
     A design that a study file ``stated`` needs each type of trial exactly as often as it says. One
-    that was taken from the data needs each at least once.
+    that was taken from the data needs each at least once. A whole session of our own runners is
+    always complete: the study may have grown since.
     """
 
     study: Study
@@ -130,6 +136,8 @@ class Design:
 
     def shortfall(self, session: Session) -> tuple[str, str] | None:
         """Why a session is not a complete one, as a reason and its detail."""
+        if session.is_whole:
+            return None
         found = session.counts()
         if not self.stated:
             needed = session.results.trial_types(self.study, set(found))

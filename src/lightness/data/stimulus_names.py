@@ -1,4 +1,4 @@
-"""Bring the sessions' stimuli into line with the study: their spelling, and their direction."""
+"""Bring the sessions' stimuli into line with the study: their spelling, pictures and direction."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -55,6 +55,21 @@ def _same_levels(levels: Mapping[str, Level]) -> dict[str, str | float]:
     return {name_key(name): spelling(str(level)) for name, level in levels.items()}
 
 
+def recognise_pictures(sessions: Sequence[Session], study: Study) -> None:
+    """A session from before stimuli were added showed the study's pictures, if those it did show
+    are unchanged."""
+
+    @cache
+    def hash_of(names: frozenset[str]) -> str:
+        return study.restricted(names).picture_hash
+
+    for session in sessions:
+        shown = frozenset(session.trials["stimulus"])
+        is_earlier = len(shown) < len(study.entries) and session.is_whole
+        if is_earlier and session.picture_hash == hash_of(shown):
+            session.picture_hash = study.picture_hash
+
+
 def restore_directions(sessions: Sequence[Session], study: Study) -> list[str]:
     """Swap the targets that format version 1 named the wrong way round. Returns notes."""
     reversed_in = cache(study.reversed_in)
@@ -64,6 +79,7 @@ def restore_directions(sessions: Sequence[Session], study: Study) -> list[str]:
             rows = np.isin(session.trials["stimulus"], stimuli)
             session.trials[rows] = session.results.swap_targets(session.trials[rows])
             session.reversed = swapped[session] = stimuli
+            session.picture_hash = study.picture_hash
             rest = session.facts["study_hash"].rpartition("-")[2]
             session.facts["study_hash"] = f"{study.picture_hash}-{rest}"
     if not swapped:

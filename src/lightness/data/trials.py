@@ -173,7 +173,8 @@ def _session(
     answered = [bool(text) for text in cells.texts(results.answer_column)]
     unanswered = cells.only([not flag for flag in answered]).rows
     cells = cells.only(answered)
-    real = cells.only([not practice for practice in cells.flags("practice")])
+    is_practice = cells.flags("practice")
+    real = cells.only([not practice for practice in is_practice])
     number = as_number(visit)
     session = Session(
         participant,
@@ -189,6 +190,10 @@ def _session(
         damage=f"; row {table.lines[unanswered[0]]} has no answer" if unanswered else "",
     )
     if session.ours:
+        session.picture_hash = facts["study_hash"].casefold().rpartition("-")[0]
+        session.planned_trials = int(_whole_numbers(first_row, "n_trials")[0])
+        practice_numbers = _whole_numbers(cells.only(is_practice), "trial")
+        session.practice_numbers = tuple(set(practice_numbers.tolist()))
         # A resumed session uploads its earlier trials again.
         places = dict(zip(session.answers(), range(len(session.trials)), strict=True))
         session.trials = session.trials[list(places.values())]
@@ -219,13 +224,18 @@ def _trials(cells: Cells, results: Results, conditions: Conditions) -> Array:
         **results.read(cells, stimuli),
         "response_time_s": cells.measurements("response_time_s"),
         "image_height_deg": cells.measurements("image_height_deg").astype(np.float32),
-        "trial": np.nan_to_num(cells.measurements("trial")).astype(np.int32),
+        "trial": _whole_numbers(cells, "trial"),
         "line": np.array([cells.table.lines[row] for row in cells.rows], np.int32),
     }
     trials = np.empty(len(stimuli), [(name, values.dtype) for name, values in columns.items()])
     for name, values in columns.items():
         trials[name] = values
     return trials
+
+
+def _whole_numbers(cells: Cells, name: str) -> Array:
+    """Zero where there is none."""
+    return np.nan_to_num(cells.measurements(name)).astype(np.int32)
 
 
 def _ours(cells: Cells, name: str) -> list[str]:

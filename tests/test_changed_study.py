@@ -1,0 +1,95 @@
+"""A study that is edited while it runs keeps the people who had already finished it."""
+
+import shutil
+
+import pandas as pd
+import pytest
+from helpers import rows_of, write_rows
+
+import lightness
+
+STUDY = """
+name = "growing"
+task = "{task}"
+[{task}]
+repetitions = {repetitions}
+[[stimuli]]
+name = "Squares"
+stimupy = "stimuli.sbcs.basic_two_sided"
+arguments = {{ visual_size = [4, 8], ppd = 8, intensity_target = {grey} }}
+vary.target_size = {sizes}
+"""
+FIRST = {"task": "adjustment", "repetitions": 1, "grey": 0.5, "sizes": [1, 2]}
+ADDED = "Squares (target_size=1.5)"
+
+
+def collect(folder, wave, people, **changes):
+    """Save the study as it now is, and add simulated sessions that play real ones."""
+    (folder / "data").mkdir(exist_ok=True)
+    (folder / "study.toml").write_text(STUDY.format(**FIRST | changes))
+    simulated = lightness.simulate(folder, people, folder / "simulated", seed=len(wave))
+    for number, path in enumerate(simulated.files):
+        name = f"{wave}{number}"
+        rows = [row | {"simulated": "0", "participant": name} for row in rows_of(path)]
+        write_rows(folder / "data" / f"{name}.csv", rows)
+    shutil.rmtree(folder / "simulated")
+
+
+def analyze(folder, **options):
+    return lightness.analyze(folder / "data", exclusions=False, **{"models": "none"} | options)
+
+
+@pytest.fixture
+def grown(tmp_path):
+    """Three people, then a level in the middle, then two more."""
+    collect(tmp_path, "early", 3)
+    before = analyze(tmp_path).magnitudes
+    collect(tmp_path, "late", 2, sizes=[1, 1.5, 2])
+    return before
+
+
+def test_a_new_level_leaves_earlier_magnitudes_as_they_were(grown, tmp_path):
+    result = analyze(tmp_path)
+    pd.testing.assert_frame_equal(result.magnitudes.loc[grown.index, grown.columns], grown)
+    assert sorted(result.magnitudes[ADDED].dropna().index) == ["late0", "late1"]
+    assert any("other trials than the study file now has: 3." in note for note in result.notes)
+
+
+def test_models_are_still_scored_after_a_level_was_added(grown, tmp_path):
+    result = analyze(tmp_path, models="highpass", out=tmp_path / "results")
+    assert ADDED in result.scores.effects.loc["highpass"].index
+
+
+def test_people_who_finished_the_earlier_study_are_paid(grown, tmp_path):
+    export = [{"Participant id": name, "Status": "AWAITING REVIEW"} for name in ("early0", "late0")]
+    lightness.prolific(
+        write_rows(tmp_path / "export.csv", export), tmp_path / "data", out=tmp_path / "pay"
+    )
+    assert (tmp_path / "pay" / "approve.txt").read_text().split() == ["early0", "late0"]
+
+
+def test_the_shared_copy_of_a_grown_study_gives_the_same_summary(grown, tmp_path):
+    lightness.share(tmp_path / "data", out=tmp_path / "shared")
+    pd.testing.assert_frame_equal(analyze(tmp_path / "shared").summary, analyze(tmp_path).summary)
+
+
+@pytest.mark.parametrize("task", ["adjustment", "forced_choice", "nulling"])
+@pytest.mark.parametrize(("before", "after"), [(3, 4), (4, 3)])
+def test_other_repetitions_lose_nobody(tmp_path, task, before, after):
+    collect(tmp_path, "early", 2, task=task, repetitions=before)
+    collect(tmp_path, "late", 2, task=task, repetitions=after)
+    assert analyze(tmp_path).people == 4
+
+
+def test_a_picture_that_changed_as_the_level_was_added_is_not_pooled(tmp_path):
+    collect(tmp_path, "early", 3)
+    collect(tmp_path, "late", 2, sizes=[1, 1.5, 2], grey=0.4)
+    assert [left.reason for left in analyze(tmp_path).exclusions] == ["other pictures"] * 3
+
+
+@pytest.mark.parametrize("lost", [2, 5, -1])
+def test_an_earlier_session_that_lacks_a_trial_is_still_incomplete(grown, tmp_path, lost):
+    rows = rows_of(tmp_path / "data" / "early0.csv")
+    del rows[lost]
+    write_rows(tmp_path / "data" / "early0.csv", rows)
+    assert [left[:2] for left in analyze(tmp_path).exclusions] == [("early0", "incomplete")]
