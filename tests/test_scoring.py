@@ -115,6 +115,8 @@ def test_parameters_on_the_command_line():
         ("mir(twsit=1)", "no parameter 'twsit'"),
         ("mir(100)", "NAME=VALUE"),
         ("highpass(box_deg=wide)", "wide"),
+        ("highpass(box_deg=361)", "at most 360"),
+        ("mir-bp(highest_lux=3, lowest_lux=3)", "highest_lux above its lowest_lux"),
         ("always-contrast(a=1)", "takes no parameters"),
         ("mir(twist=1", "Unknown model"),
     ],
