@@ -34,28 +34,47 @@ def payment_table(export: Table, data: Data) -> pd.DataFrame:
         raise InputError(
             "Payment needs real trial files, not simulated ones or a table of magnitudes."
         )
-    runs: dict[str, list[Session]] = defaultdict(list)
     real = [session for session in data.sessions if not session.pilot]
+    pilots = {id_key(session.participant) for session in data.sessions if session.pilot}
+    by_id: dict[str, list[Session]] = defaultdict(list)
+    by_submission: dict[str, list[Session]] = defaultdict(list)
     for name, person in Runs(real, data.design).by_person().items():
-        runs[id_key(name)] += person.runs
+        for run in person.runs:
+            by_id[id_key(name)].append(run)
+            by_submission[_submission_of(run)].append(run)
 
     rows, listed = [], set()
     for row in range(len(export.rows)):
         name, status = export.text(row, id_column), export.text(row, status_column)
         if not name:
             raise InputError(f"{export.where(row)} has no participant id.")
-        listed.add(id_key(name))
-        work = _work(runs.get(id_key(name), []), export.text(row, submission_column), data.design)
+        own, submission = by_id.get(id_key(name), []), export.text(row, submission_column)
+        # The submission's id comes from the address, so it holds even if a typed id is wrong.
+        submitted = by_submission.get(submission.casefold(), []) if submission else []
+        listed |= {id_key(name), *(id_key(run.participant) for run in submitted)}
+        if not own and not submitted and id_key(name) in pilots:
+            work = Work(False, False, "no data, but for a session that is marked as a pilot")
+        elif submission and (submitted or any(map(_submission_of, own))):
+            work = _work_in_submission(submitted, own, data.design)
+        else:
+            work = _work(own, data.design, data.study.settings.session.count)
         rows.append((name, status, _action(status, work), work.detail))
 
     # Where each visit is a Prolific study of its own, the others' people are not expected here.
-    studies = _studies_of(export, submission_column, real)
-    for key, own in runs.items():
+    studies, visits = (
+        _studies_of(export, submission_column, real),
+        data.study.settings.session.count,
+    )
+    for key, own in by_id.items():
         expected = not studies or any(run.facts["prolific_study"] in {*studies, ""} for run in own)
-        if key not in listed and (expected or data.study.settings.session.count == 1):
-            detail = _work(own, "", data.design).detail
+        if key not in listed and (expected or visits == 1):
+            detail = _work(own, data.design, visits).detail
             rows.append((own[0].participant, "not in the export", "review", detail))
     return pd.DataFrame(rows, columns=["participant", "status", "action", "detail"])
+
+
+def _submission_of(session: Session) -> str:
+    return session.facts["prolific_session"].casefold()
 
 
 def _studies_of(export: Table, column: int | None, sessions: list[Session]) -> set[str]:
@@ -65,25 +84,23 @@ def _studies_of(export: Table, column: int | None, sessions: list[Session]) -> s
     }
 
 
-def _work(runs: list[Session], submission: str, design: Design) -> Work:
-    """With several visits, a submission is paid for the visits that were recorded under it."""
-    visits = design.study.settings.session.count
-    by_submission = visits > 1 and submission and any(r.facts["prolific_session"] for r in runs)
-    if by_submission:
-        runs = [run for run in runs if run.facts["prolific_session"] == submission]
+def _work_in_submission(submitted: list[Session], own: list[Session], design: Design) -> Work:
+    """A submission is paid for a visit that was recorded under it, and never for another's."""
+    work = _work(submitted, design, visits_needed=1)
+    if not work.complete and any(design.shortfall(run) is None for run in own):
+        return work._replace(detail=f"{work.detail} in this submission; finished outside it")
+    return work
+
+
+def _work(runs: list[Session], design: Design, visits_needed: int) -> Work:
     if not runs:
-        return Work(False, False, "no data for this submission" if by_submission else "no data")
-    shortfalls = [design.shortfall(run) for run in runs]
-    finished = [run for run, shortfall in zip(runs, shortfalls, strict=True) if shortfall is None]
+        return Work(False, False, "no data")
+    shortfalls = [shortfall for run in runs if (shortfall := design.shortfall(run))]
+    finished, visits = len(runs) - len(shortfalls), design.study.settings.session.count
     if not finished:
-        return Work(
-            True, False, next(shortfall[1] for shortfall in reversed(shortfalls) if shortfall)
-        )
-    if visits == 1:
-        return Work(True, True, "finished the session")
-    if by_submission:
-        return Work(True, True, f"finished {len(finished)} of {visits} visits in this submission")
-    return Work(True, len(finished) >= visits, f"finished {len(finished)} of {visits} visits")
+        return Work(True, False, shortfalls[-1][1])
+    detail = "finished the session" if visits == 1 else f"finished {finished} of {visits} visits"
+    return Work(True, finished >= visits_needed, detail)
 
 
 def _action(status: str, work: Work) -> str:
