@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import rows_of
+from helpers import rows_of, write_rows
 
 import lightness
 from lightness.analysis.magnitudes import exclude
@@ -138,3 +138,22 @@ def test_other_choices_are_tried(result):
 
 def test_most_bootstrap_draws_find_three_factors(result):
     assert result.structure.factor_counts[3] > 0.8
+
+
+@pytest.mark.parametrize("exclusions", [True, False])
+def test_the_other_choice_of_exclusions_is_what_that_option_gives(
+    small_study, tmp_path, exclusions
+):
+    for path in lightness.simulate(small_study, 60, tmp_path).files[:3]:
+        write_rows(
+            path, [row | {"match_luminance": row["start_luminance"]} for row in rows_of(path)]
+        )
+    this, other = (
+        lightness.analyze(tmp_path, small_study, models="none", bootstrap=0, exclusions=choice)
+        for choice in (exclusions, not exclusions)
+    )
+    row = this.sensitivity.loc["no exclusions" if exclusions else "with exclusions"]
+    assert (row["people"], row["parallel_analysis"]) == (
+        other.people,
+        other.structure.parallel.factors,
+    )

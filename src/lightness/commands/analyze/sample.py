@@ -28,7 +28,8 @@ class Sample:
     trials: pd.DataFrame | None = None
     by_person: pd.DataFrame | None = None
     psychometric: pd.DataFrame | None = None
-    everyone: pd.DataFrame | None = None  # the magnitudes before the SD and filler rules
+    everyone: pd.DataFrame | None = None  # the magnitudes before any rule, if they are known
+    adjusted: pd.DataFrame | None = None  # the same without the sessions that were not adjusted
     kept: Magnitudes | None = None
 
     @property
@@ -45,28 +46,37 @@ def take_sample(
     sample = Sample(study, list(selection.exclusions), sessions=selection.sessions)
     if data.wide is not None:
         sample.kept = Magnitudes(data.wide[study.names()])
-        sample.everyone = sample.kept.table
         if data.already_cleaned:
             notes.append(
                 "This is a table of people whom lightness kept, so it is not trimmed again."
             )
-        elif options.exclusions:
+            return sample
+        sample.everyone = sample.adjusted = sample.kept.table
+        if options.exclusions:
             _apply_magnitude_rules(sample, sample.kept, sample.everyone)
         return sample
 
-    if options.exclusions and study.settings.analysis.unadjusted_rule:
-        _leave_out_unadjusted(sample)
-    results = study.task_definition.results
-    trials = trial_table(sample.sessions)
-    for column in results.stimulus_columns:
-        trials = trials[trials[column].isin([*study.names(), ""])]
+    unadjusted = _unadjusted(sample.sessions) if study.settings.analysis.unadjusted_rule else None
+    adjusted = [session for session in sample.sessions if session not in (unadjusted or ())]
+    if options.exclusions and unadjusted is not None:
+        if not adjusted:
+            raise InputError(
+                "Too few people: everyone confirmed most trials without adjusting. To analyse them "
+                "anyway, give --no-exclusions, or set unadjusted_rule = false under [analysis]."
+            )
+        sample.rules, sample.sessions = (UNADJUSTED,), adjusted
+        sample.exclusions += unadjusted.values()
+    trials, measurements = _measured(sample.sessions, study)
     sample.study = study = study.restricted(trials["stimulus"].unique())
-    measurements = results.measure(trials.rename(columns={"stimulus": "illusion"}), study)
-    if results.measures_size:
+    if study.task_definition.results.measures_size:
         sample.kept = Magnitudes.pooled(measurements, study.names())
-        sample.everyone = _for_the_rules(sample.kept.table, measurements, study)
+        sample.everyone = sample.adjusted = table = _for_the_rules(sample.kept, measurements, study)
         if options.exclusions:
-            _apply_magnitude_rules(sample, sample.kept, sample.everyone)
+            _apply_magnitude_rules(sample, sample.kept, table)
+        if unadjusted and options.exclusions:
+            sample.everyone = _magnitudes(selection.sessions, study)
+        elif unadjusted:
+            sample.adjusted = _magnitudes(adjusted, study) if adjusted else table[:0]
 
     people = {session.participant for session in sample.sessions}
     sample.trials = _only(trials, people)
@@ -79,6 +89,18 @@ def take_sample(
     return sample
 
 
+def _measured(sessions: list[Session], study: Study) -> tuple[pd.DataFrame, Measurements]:
+    """The sessions' trials of the study's stimuli, and what they measure."""
+    results, trials = study.task_definition.results, trial_table(sessions)
+    for column in results.stimulus_columns:
+        trials = trials[trials[column].isin([*study.names(), ""])]
+    return trials, results.measure(trials.rename(columns={"stimulus": "illusion"}), study)
+
+
+def _magnitudes(sessions: list[Session], study: Study) -> pd.DataFrame:
+    return Magnitudes.pooled(_measured(sessions, study)[1], study.names()).table
+
+
 def _only(table: pd.DataFrame, people: set[str]) -> pd.DataFrame:
     table = table[table["participant"].isin(people)].reset_index(drop=True)
     for name in table.select_dtypes("category"):
@@ -86,31 +108,29 @@ def _only(table: pd.DataFrame, people: set[str]) -> pd.DataFrame:
     return table
 
 
-def _leave_out_unadjusted(sample: Sample) -> None:
-    kept = []
-    for session in sample.sessions:
-        unadjusted = session.results.unadjusted(session.trials)
-        if unadjusted is not None:
-            sample.rules = (UNADJUSTED,)
-        if unadjusted is None or unadjusted.mean() <= 0.5:
-            kept.append(session)
-        else:
-            detail = f"{unadjusted.sum()} of {len(unadjusted)} trials were confirmed as they began"
-            sample.exclusions.append(Exclusion(session.participant, UNADJUSTED, detail))
-    if not kept:
-        raise InputError(
-            "Too few people: everyone confirmed most trials without adjusting. To analyse them "
-            "anyway, give --no-exclusions, or set unadjusted_rule = false under [analysis]."
+def _unadjusted(sessions: list[Session]) -> dict[Session, Exclusion] | None:
+    """The sessions in which most trials were confirmed as they began. None if none can tell."""
+    flags = {session: session.results.unadjusted(session.trials) for session in sessions}
+    known = {session: trials for session, trials in flags.items() if trials is not None}
+    if not known:
+        return None
+    return {
+        session: Exclusion(
+            session.participant,
+            UNADJUSTED,
+            f"{trials.sum()} of {len(trials)} trials were confirmed as they began",
         )
-    sample.sessions = kept
+        for session, trials in known.items()
+        if trials.mean() > 0.5
+    }
 
 
-def _for_the_rules(table: pd.DataFrame, measurements: Measurements, study: Study) -> pd.DataFrame:
+def _for_the_rules(pooled: Magnitudes, measurements: Measurements, study: Study) -> pd.DataFrame:
     """A filler whose answers never changed sides has no magnitude, but it does have a sign."""
     if "proportion" not in measurements.magnitudes:
-        return table
+        return pooled.table
     shares = people_by_stimuli(measurements.magnitudes["proportion"], study.names("filler"))
-    return table.fillna(shares - 0.5)
+    return pooled.table.fillna(shares - 0.5)
 
 
 def _apply_magnitude_rules(sample: Sample, everyone: Magnitudes, table: pd.DataFrame) -> None:

@@ -9,38 +9,35 @@ from lightness.analysis.magnitudes import exclude
 from lightness.analysis.retention import Parallel, factors_found
 from lightness.analysis.rotation import Rotation, match_factors
 from lightness.commands.analyze.options import Options
+from lightness.commands.analyze.sample import Sample
 from lightness.scoring.human import HumanData
 from lightness.scoring.scores import score_table
-from lightness.study import Study
 
 
 def sensitivity(
-    everyone: pd.DataFrame,
-    kept: pd.DataFrame,
+    sample: Sample,
     reported: FactorSolution,
     parallel: Parallel,
     effects: pd.DataFrame | None,
-    study: Study,
     options: Options,
 ) -> pd.DataFrame:
     """One row a choice. ``congruence`` is the lowest among the factors matched to those reported,
     and models are ordered by their mean FBM score."""
-    illusions, k, rotation = everyone[kept.columns], reported.loadings.shape[1], reported.rotation
+    assert sample.kept
+    illusions, k, rotation = reported.loadings.index, reported.loadings.shape[1], reported.rotation
+    kept = sample.kept.table[illusions]
     other: Rotation = "oblimin" if rotation == "varimax" else "varimax"
-    opposite = illusions if options.exclusions else illusions[exclude(everyone, study)[0]]
     variants = {
         "as reported": (kept, k, rotation),
-        "no exclusions" if options.exclusions else "with exclusions": (opposite, k, rotation),
-        "filler rule first": (illusions[exclude(everyone, study, "filler first")[0]], k, rotation),
+        **{name: (people, k, rotation) for name, people in _other_people(sample, options).items()},
         other: (kept, k, other),
         "one factor fewer": (kept, k - 1, rotation),
         "one factor more": (kept, k + 1, rotation),
     }
-    if not study.names("filler"):
-        del variants["filler rule first"]
 
     rows = []
-    for name, (table, factors, turn) in variants.items():
+    for name, (people, factors, turn) in variants.items():
+        table = people[illusions]
         row = {"choice": name, "people": len(table), "factors": factors}
         try:
             solution = factor_analysis(table, factors, turn)
@@ -62,6 +59,20 @@ def sensitivity(
             row["model_order"] = _order(scores.mean(axis="columns"))
         rows.append(row | {"note": "Heywood case" if solution.heywood else ""})
     return pd.DataFrame(rows).set_index("choice").astype({"parallel_analysis": "Int64"})
+
+
+def _other_people(sample: Sample, options: Options) -> dict[str, pd.DataFrame]:
+    """The magnitudes of those whom other rules would keep."""
+    study, adjusted = sample.study, sample.adjusted
+    if sample.everyone is None or adjusted is None:
+        return {}
+    if options.exclusions:
+        people = {"no exclusions": sample.everyone}
+    else:
+        people = {"with exclusions": adjusted[exclude(adjusted, study)[0]]}
+    if study.names("filler"):
+        people["filler rule first"] = adjusted[exclude(adjusted, study, "filler first")[0]]
+    return people
 
 
 def _order(scores: pd.Series) -> str:

@@ -45,15 +45,13 @@ def analyze_data(data: Data, options: Options, models: Models | None = None) -> 
     notes += _size_notes(result.recorded_viewing, sample.study)
     if models != "none":
         result = _scored(result, models)
-    if result.structure and result.solution and sample.kept and sample.everyone is not None:
+    if result.structure and result.solution:
         with progress.step("Checking other choices"):
             other_choices = sensitivity(
-                sample.everyone,
-                sample.kept.table[result.solution.loadings.index],
+                sample,
                 result.solution,
                 result.structure.parallel,
                 by_model(result.scores.effects) if result.scores else None,
-                sample.study,
                 options,
             )
         result = replace(result, sensitivity=other_choices)
