@@ -54,9 +54,13 @@ def test_everyone_who_finished_is_paid_even_if_excluded(collected, tmp_path):
         ids[3]: "APPROVED",
         "gone": "RETURNED",
     }
+    submissions = {name: f"6a1bSUB{i}" for i, name in enumerate(ids)}
     export = write_rows(
         tmp_path / "export.csv",
-        [{"Submission id": "s", "Participant id": k, "Status": v} for k, v in statuses.items()],
+        [
+            {"Submission id": submissions.get(k, k), "Participant id": k, "Status": v}
+            for k, v in statuses.items()
+        ],
     )
     lightness.prolific(export, study.folder / "data", study, tmp_path / "out")
     approved = (tmp_path / "out" / "approve.txt").read_text().split()
@@ -68,6 +72,25 @@ def test_everyone_who_finished_is_paid_even_if_excluded(collected, tmp_path):
     }
     excluded = lightness.analyze(study.folder / "data", study, factors=0, models="none").exclusions
     assert {e.participant for e in excluded if e.reason in ("outlier", "filler")} & set(approved)
+
+
+def payment_of(name, submission, study):
+    row = {"Participant id": name, "Submission id": submission, "Status": "AWAITING REVIEW"}
+    return lightness.prolific(pd.DataFrame([row]), study.folder / "data", study)
+
+
+def test_one_session_does_not_pay_for_a_second_submission(collected):
+    study, ids = collected
+    first = payment_of(ids[5], "another", study).iloc[0]
+    assert first["action"] == "review"
+    assert "finished outside it" in first["detail"]
+
+
+def test_a_mistyped_id_is_paid_by_its_submission(collected):
+    study, ids = collected
+    table = payment_of(f"{ids[5]}0", "6a1bSUB5", study)
+    assert table.at[0, "action"] == "approve"
+    assert ids[5] not in list(table["participant"])
 
 
 def test_prolific_keeps_a_users_file_of_the_same_name(collected, tmp_path):
@@ -96,6 +119,12 @@ def test_a_shared_set_gives_the_same_tables(shared, before, tmp_path):
     lightness.analyze(shared.folder, out=tmp_path, **OPTIONS)
     for name in ("summary", "loadings", "loading_intervals", "effects", "scores", "sensitivity"):
         assert (tmp_path / f"{name}.csv").read_bytes() == (before / f"{name}.csv").read_bytes()
+
+
+def test_a_shared_study_is_still_the_one_that_was_run(collected, shared):
+    study, copy = collected[0], lightness.load_study(shared.folder)
+    assert copy.content_hash == study.content_hash
+    assert [s.width_deg for s in copy.stimuli] == [s.width_deg for s in study.stimuli]
 
 
 def test_nothing_public_names_anybody(shared, before):

@@ -82,8 +82,8 @@ def bootstrap_factors(
     people, items = table.shape
     if people < fewest_people(items):
         raise NoIntervals(
-            f"Too few people for intervals: {items} illusions need {fewest_people(items)}, and "
-            f"there are {people}."
+            f"Too few people for intervals of the loadings: {items} illusions need "
+            f"{fewest_people(items)}, and there are {people}."
         )
     values, target = in_canonical_order(table), solution.loadings.to_numpy()
 

@@ -288,12 +288,6 @@ def _from_sessions(found: _Found, known: Study | None) -> Data:
         notes += restore_directions(sessions, study)
         recognise_pictures(sessions, study)
 
-    versions = {s.facts["study_hash"].casefold() for s in sessions if s.ours and not s.pilot}
-    if len(versions - {""}) > 1:
-        notes.append(
-            f"The sessions were run with {len(versions)} versions of the study (their study_hash "
-            "differs). Check that the changes allow them to be pooled."
-        )
     simulated = all(session.simulated for session in sessions)
     design = Design(study, stated, types_in(sessions), optional)
     return Data(study, found.files, simulated, sessions, design, exclusions=exclusions, notes=notes)

@@ -48,11 +48,7 @@ def select(sessions: list[Session], design: Design, repeats: Repeats | None = No
         wanted = [run for run in own if run.picture_hash in ("", pictures)]
         _take(name, wanted, runs.calendar, selection)
 
-    if design.stated and (other := sum(s.counts() != design.counts for s in selection.sessions)):
-        selection.notes.append(
-            f"Sessions that were run to their end with other trials than the study file now has: "
-            f"{other}. They are kept. A figure that was added later rests on fewer people."
-        )
+    selection.notes += _version_notes(selection.sessions, design)
     ids = {session.participant for session in sessions}
     if twins := len(ids) - len({name.casefold() for name in ids}):
         selection.notes.append(
@@ -61,6 +57,22 @@ def select(sessions: list[Session], design: Design, repeats: Repeats | None = No
         )
     selection.notes = list(dict.fromkeys(selection.notes))
     return selection
+
+
+def _version_notes(sessions: list[Session], design: Design) -> list[str]:
+    notes = []
+    versions = {s.facts["study_hash"].casefold() for s in sessions if s.ours} - {""}
+    if len(versions) > 1:
+        notes.append(
+            f"The sessions were run with {len(versions)} versions of the study (their study_hash "
+            "differs). Check that the changes allow them to be pooled."
+        )
+    if design.stated and (other := sum(s.counts() != design.counts for s in sessions)):
+        notes.append(
+            f"Sessions that were run to their end with other trials than the study file now has: "
+            f"{other}. They are kept. A figure that was added later rests on fewer people."
+        )
+    return notes
 
 
 def _complete(person: Person, design: Design, selection: Selection) -> list[Session]:

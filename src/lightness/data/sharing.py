@@ -13,6 +13,7 @@ from lightness.data import schema
 from lightness.data.schema import Column, Row
 from lightness.data.sessions import Session
 from lightness.data.writer import csv_lines
+from lightness.stimuli.image_files import WIDTH_ARRAY
 from lightness.study import Study
 from lightness.tasks.results import ABSENT
 
@@ -105,10 +106,13 @@ def study_files(study: Study) -> Iterator[tuple[str, bytes]]:
         if entry.has_picture and not entry.builtin:
             stimulus, path = study.stimulus(entry.name), f"materials/stimulus-{number}.npz"
             described = {"name", "role", "group", "citation", "condition_of", "condition"}
-            table = entry.model_dump(include=described, exclude_defaults=True)
-            table |= {"width_deg": stimulus.width_deg, "image": path, "mask": path}
+            # A width_deg that the entry did not have would change the study's hash.
+            table = entry.model_dump(include={*described, "width_deg"}, exclude_defaults=True)
+            table |= {"image": path, "mask": path}
+            arrays: dict[str, Any] = {"luminance": stimulus.luminance, "labels": stimulus.labels}
+            arrays[WIDTH_ARRAY] = [[stimulus.width_deg]]
             content = io.BytesIO()
-            np.savez_compressed(content, luminance=stimulus.luminance, labels=stimulus.labels)
+            np.savez_compressed(content, **arrays)
             yield path, content.getvalue()
         entries.append(table)
     yield "study.toml", tomli_w.dumps(settings | {"stimuli": entries}).encode()

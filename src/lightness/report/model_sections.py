@@ -240,8 +240,8 @@ def size_section(scores: Scores) -> Section:
         bars = "" if scores.human.limits is None else ", with its 95% interval"
         caption = (
             f"Each model's effect against people's magnitude{bars}. A model that had every size "
-            "right would lie on the dashed line. There is none if a model's effects mostly run "
-            "against people's."
+            "right would lie on the dashed line, which starts at zero. There is none if a model's "
+            "effects mostly have the wrong sign."
         )
         section.parts.append(Plot("sizes", caption, partial(model_plots.sizes, scores, effects)))
     return section

@@ -10,9 +10,11 @@ from PIL import Image
 
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError, listing, no_warnings
-from lightness.stimuli.stimulus import PAPER_GAMMA, require_size
+from lightness.stimuli.stimulus import DEFAULT_WIDTH_DEG, PAPER_GAMMA, require_size
 
 Levels = Literal["encoded", "linear"]
+
+WIDTH_ARRAY = "picture_width_deg"
 
 _ENCODED = f"encoded (gamma {PAPER_GAMMA})"
 _ARRAY_FILES = (".npy", ".npz")
@@ -41,6 +43,15 @@ def read_labels(path: Path) -> Array:
             "target. Draw it without smoothing and save it as PNG."
         )
     return np.searchsorted(levels, pixels)
+
+
+def read_width_deg(path: Path) -> float:
+    """A shared data set stores a picture's own width beside its pixels, as an array of one."""
+    if path.suffix.lower() == ".npz":
+        with ZipFile(path) as archive:
+            if f"{WIDTH_ARRAY}.npy" in archive.namelist():
+                return float(read_pixels(path, WIDTH_ARRAY)[0, 0])
+    return DEFAULT_WIDTH_DEG
 
 
 def read_pixels(path: Path, key: str = "luminance") -> Array:

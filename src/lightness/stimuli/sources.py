@@ -15,7 +15,7 @@ from lightness._util.errors import InputError, suggestion
 from lightness._util.settings_file import Settings
 from lightness._util.user_code import load_function, user_traceback
 from lightness.stimuli.catalogue import CATALOGUE, LIGHTER_LABEL
-from lightness.stimuli.image_files import Levels, read_labels, read_luminance
+from lightness.stimuli.image_files import Levels, read_labels, read_luminance, read_width_deg
 from lightness.stimuli.stimulus import Drawing, Role, Stimulus, require_size
 from lightness.stimuli.stimupy_bridge import call_stimupy
 
@@ -155,7 +155,8 @@ def _draw(entry: StimulusEntry, folder: Path, seed: int | None) -> Drawing:
         return call_stimupy(entry.stimupy.removeprefix("stimupy."), **entry.arguments)
     if entry.image and entry.mask:
         luminance, origin = read_luminance(folder / entry.image, entry.levels)
-        return Drawing(luminance, read_labels(folder / entry.mask), origin=origin)
+        labels, width_deg = read_labels(folder / entry.mask), read_width_deg(folder / entry.image)
+        return Drawing(luminance, labels, width_deg, origin=origin)
     if entry.function:
         arguments = entry.arguments | {"seed": seed} if entry.noise else entry.arguments
         return _call(entry.function, folder, arguments)

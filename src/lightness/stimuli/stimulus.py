@@ -20,6 +20,7 @@ Target = Literal["lighter", "darker"]
 TARGETS: tuple[Target, Target] = ("lighter", "darker")
 
 PAPER_GAMMA = 2.2  # Kobayashi & Shapiro state their grey levels encoded with this
+DEFAULT_WIDTH_DEG = 16.0  # what they assume for their online observers
 
 
 def require_size(rows: int, columns: int, advice: str = "Draw it smaller.") -> None:
@@ -36,7 +37,7 @@ class Drawing(NamedTuple):
 
     luminance: Array
     labels: Array
-    width_deg: float = 16.0  # what Kobayashi & Shapiro assume for their online observers
+    width_deg: float = DEFAULT_WIDTH_DEG
     citation: str = ""
     origin: str = ""
 
