@@ -187,6 +187,13 @@ def test_resuming_needs_the_same_profile(study, data):
         sit(study, data, display=Display(gamma=2.0))
 
 
+def test_a_forgotten_profile_is_refused_before_the_session(study, data):
+    profile = Display(name="lab", source="measured", gamma=2.0)
+    play(sit(study, data, "first", display=profile))
+    with pytest.raises(InputError, match=f"add --display .*{profile.id}.toml"):
+        sit(study, data, "second")
+
+
 def test_resuming_needs_the_same_study(study, data, tmp_path):
     play(sit(study, data), 1)
     with pytest.raises(InputError, match="study has changed"):

@@ -10,6 +10,7 @@ from lightness._util.writing import replace_file
 from lightness.data.schema import Row
 from lightness.data.writer import TrialFile, prepare_folder, require_one_spelling, session_path
 from lightness.experiments import machine
+from lightness.experiments.display import Display
 from lightness.experiments.layout import Layout
 from lightness.experiments.schedule import SEEDS, schedule_of
 from lightness.study import Study
@@ -27,12 +28,22 @@ def check_participant(participant: str) -> None:
         )
 
 
-def keep_profile(layout: Layout, folder: Path) -> None:
+def _keep_profile(display: Display, folder: Path) -> None:
     """Put a copy of a measured profile beside the trials that name it."""
-    display = layout.display
     path = folder / f"display-{display.id}.toml"
     if (display.source != "assumed" or display.height_cm) and not path.exists():
         replace_file(path, display.to_toml().encode())
+
+
+def _refuse_forgotten_profile(display: Display, folder: Path) -> None:
+    """Without it the session would have other greys and sizes than those before it."""
+    kept = list(folder.glob("display-*.toml"))
+    if kept and display == Display(gamma=display.gamma):
+        latest = max(kept, key=lambda path: path.stat().st_mtime)
+        raise InputError(
+            f"Earlier sessions in {folder} used a display profile, and this one has none. On the "
+            f"same screen, add --display {latest}. For another screen, run lightness calibrate."
+        )
 
 
 class LabSession:
@@ -61,6 +72,8 @@ class LabSession:
             "simulated": "0",
             "pilot": str(int(pilot)),
         }
+        if not (self.file.rows or pilot):
+            _refuse_forgotten_profile(layout.display, folder)
         if self.file.rows:
             seed = self._resume(self.file.rows[-1], seed)
         elif seed is None:
@@ -74,9 +87,11 @@ class LabSession:
         path = self.file.path
         study = _as_begun(self.layout.study, last["study_hash"])
         if last["study_hash"] != study.content_hash:
+            same_pictures = last["study_hash"].startswith(study.picture_hash)
+            what = "a text, a size or a setting" if same_pictures else "its stimuli"
             raise InputError(
-                f"The study has changed since {path} was begun. Undo the change to go on, or use "
-                "another id."
+                f"The study has changed since {path} was begun, in {what}. Undo the change to go "
+                "on, or move that file to another folder to begin this visit again."
             )
         if last["display"] != self.facts["display"]:
             raise InputError(
@@ -107,7 +122,7 @@ class LabSession:
         if row is not None:
             self.file.append([self.layout.size_columns(row["stimulus"]) | self.facts | row])
         elif self.state.screen == "consent" and state.screen == "page":
-            keep_profile(self.layout, self.file.path.parent)
+            _keep_profile(self.layout.display, self.file.path.parent)
         self.state = state
 
 
