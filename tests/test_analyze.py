@@ -149,7 +149,9 @@ def test_the_other_choice_of_exclusions_is_what_that_option_gives(
             path, [row | {"match_luminance": row["start_luminance"]} for row in rows_of(path)]
         )
     this, other = (
-        lightness.analyze(tmp_path, small_study, models="none", bootstrap=0, exclusions=choice)
+        lightness.analyze(
+            tmp_path, small_study, models="none", factors=2, bootstrap=0, exclusions=choice
+        )
         for choice in (exclusions, not exclusions)
     )
     row = this.sensitivity.loc["no exclusions" if exclusions else "with exclusions"]

@@ -81,6 +81,29 @@ def test_other_repetitions_lose_nobody(tmp_path, task, before, after):
     assert analyze(tmp_path).people == 4
 
 
+def test_a_removed_level_is_named_with_a_remedy_that_works(tmp_path):
+    collect(tmp_path, "early", 2, sizes=[1, 1.5, 2])
+    earlier = shutil.copy(tmp_path / "study.toml", tmp_path / "earlier.toml")
+    collect(tmp_path, "late", 2)
+    with pytest.raises(lightness.InputError, match="also has the entry as it was"):
+        analyze(tmp_path)
+    assert analyze(tmp_path, study=earlier, ignore=[ADDED]).people == 4
+
+
+def test_changed_pictures_are_pointed_out_even_if_no_model_is_wanted(tmp_path):
+    collect(tmp_path, "early", 2)
+    (tmp_path / "study.toml").write_text(STUDY.format(**FIRST | {"grey": 0.4}))
+    assert any("pictures or targets have changed" in note for note in analyze(tmp_path).notes)
+
+
+def test_lab_sessions_of_different_sizes_are_pointed_out(tmp_path):
+    collect(tmp_path, "p", 2)
+    for path, height in zip(sorted((tmp_path / "data").iterdir()), ("4", "6"), strict=True):
+        cells = {"runner": "lab", "image_height_deg": height}
+        write_rows(path, [row | cells for row in rows_of(path)])
+    assert any("1.50 times as large" in note for note in analyze(tmp_path).notes)
+
+
 def test_a_picture_that_changed_as_the_level_was_added_is_not_pooled(tmp_path):
     collect(tmp_path, "early", 3)
     collect(tmp_path, "late", 2, sizes=[1, 1.5, 2], grey=0.4)

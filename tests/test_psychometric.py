@@ -106,7 +106,7 @@ def test_many_trials_narrow_the_interval_as_theory_says():
         ((10, 10, 10, 10, 9, 8, 7), fit.NO_CROSSING),
         ((3, 1, 1, 0, 0, 0, 0), fit.NO_CROSSING),
         ((5, 4, 6, 5, 5, 6, 4), fit.NOT_FALLING),
-        ((0, 0, 2, 5, 8, 10, 10), fit.NOT_FALLING),
+        ((0, 0, 2, 5, 8, 10, 10), fit.RISING),
     ],
 )
 def test_answers_that_do_not_fall_through_half_give_no_number(lighter, note):

@@ -157,6 +157,12 @@ def test_new_copies_the_pictures_and_pins_the_scale_but_drops_the_title(tmp_path
     assert (copy.name, copy.settings.title) == ("mine", "")
 
 
+def test_new_keeps_a_title_of_ones_own(tmp_path):
+    source = tmp_path / "design.toml"
+    source.write_text('name = "a"\ntitle = "Rings"\n[[stimuli]]\nname = "b"\n')
+    assert load_study(lightness.new_study(tmp_path / "mine", source)).settings.title == "Rings"
+
+
 def test_new_copies_the_code_of_a_built_in_study(tmp_path):
     study = load_study(lightness.new_study(tmp_path / "mine", "betz-2015"))
     assert study.stimuli[0].lighter.any()

@@ -29,8 +29,8 @@ def analyze(
     ] = True,
     repeats: o.Repeats = None,
     ignore: Annotated[
-        str, typer.Option(metavar="A,B", help="Stimuli or columns to leave out.")
-    ] = "",
+        list[str] | None, typer.Option(metavar="A,B", help="Stimuli or columns to leave out.")
+    ] = None,
     columns: o.Columns = None,
     illusions: Annotated[
         str | None,
@@ -39,7 +39,7 @@ def analyze(
             help="Which columns of a wide table are illusions: A,B, FIRST:LAST or all.",
         ),
     ] = None,
-    missing: o.Missing = "",
+    missing: o.Missing = None,
     people: Annotated[
         Path | None,
         typer.Option(
@@ -67,7 +67,7 @@ def analyze(
         as_published=as_published,
         exclusions=exclusions,
         repeats=repeats,
-        ignore=o.names(ignore),
+        ignore=o.all_names(ignore),
         illusions=illusions,
         missing=o.missing_codes(missing),
         people=people,

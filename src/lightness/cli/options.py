@@ -57,7 +57,8 @@ Repeats = Annotated[
     ),
 ]
 Missing = Annotated[
-    str, typer.Option(metavar="N,N", help="Codes for an empty cell, such as -99,999; or none.")
+    list[str] | None,
+    typer.Option(metavar="N,N", help="Codes for an empty cell, such as -99,999; or none."),
 ]
 Profile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A display profile from lightness calibrate.")
@@ -77,15 +78,21 @@ def numbers(text: str, kind: type[Number], option: str, separator: str = ",") ->
         ) from None
 
 
-def missing_codes(text: str) -> list[float | Literal["none"]]:
+def missing_codes(texts: list[str] | None) -> list[float | Literal["none"]]:
     return [
-        "none" if word == "none" else numbers(word, float, "--missing")[0] for word in names(text)
+        "none" if word == "none" else numbers(word, float, "--missing")[0]
+        for word in all_names(texts)
     ]
 
 
 def names(text: str) -> list[str]:
     """Split at commas, but not at those within a name such as White (size=1, contrast=0.5)."""
     return [name.strip() for name in re.split(r",(?![^()]*\))", text) if name.strip()]
+
+
+def all_names(texts: list[str] | None) -> list[str]:
+    """Those of an option that may be given several times."""
+    return [name for text in texts or () for name in names(text)]
 
 
 def summarise(out: Path) -> None:

@@ -17,7 +17,7 @@ def share(
         Path | None, typer.Option(metavar="FILE", help="By default, beside the shared folder.")
     ] = None,
     columns: o.Columns = None,
-    missing: o.Missing = "",
+    missing: o.Missing = None,
     repeats: o.Repeats = None,
 ) -> None:
     """Write a de-identified Psych-DS data set."""

@@ -89,7 +89,8 @@ def _copy(study: Study, name: str) -> dict[str, bytes]:
 
 def _files(study: Study, settings: dict[str, Any], name: str) -> dict[str, bytes]:
     """A study with these settings, beside copies of the pictures and code that it needs."""
-    settings = {"name": name} | settings | {"name": name, "title": "", "texts": "texts.toml"}
+    title = "" if study.is_builtin else study.settings.title  # a paper's is not this study's
+    settings = {"name": name} | settings | {"name": name, "title": title, "texts": "texts.toml"}
     if profile := settings.get("display", {}).pop("profile", None):
         progress.console.print(
             f"The display profile {profile} is left out, as it belongs to one screen. To use it, "

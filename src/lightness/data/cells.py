@@ -19,7 +19,7 @@ from lightness.study.analysis_settings import ColumnMap
 Value = TypeVar("Value")
 
 _PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]+(?:\.[0-9]+)?\0)+")
-_YES = dict.fromkeys(("1", "true", "yes", "y"), True)
+YES = dict.fromkeys(("1", "true", "yes", "y"), True)
 _NO = dict.fromkeys(("0", "false", "no", "n"), False)
 
 
@@ -52,10 +52,12 @@ class Cells:
         if is_ours(table):
             return cls(table, range(len(table.rows)), ColumnMap(), {}, gamma, ())
         start = mapping.start or ("start_luminance" if mapping.setting == "match_luminance" else "")
+        session = mapping.session or ("__session" if "__session" in table.header else "")
         # Other programs use some of our names for other things, so these need the mapping's word.
         columns = {
             "participant": table.find(mapping.participant, "__participant"),
-            "session": table.find(mapping.session or "__session"),
+            "session": table.find(session) if session else None,
+            "visit": table.find(mapping.visit),
             "started_at": table.find("started_at", "__datetime", "expStart", "date"),
             "stimulus": table.find(mapping.stimulus),
             "target": table.find(mapping.target),
@@ -64,6 +66,8 @@ class Cells:
             "start_luminance": table.find(start) if start else None,
             "offset_luminance": table.find(mapping.offset),
             "chose": table.find(mapping.chose),
+            "response": table.find(mapping.response),
+            "expected_side": table.find(mapping.expected_side),
             "seed": None,
             "trial": None,
             "finished": None,
@@ -71,7 +75,13 @@ class Cells:
         return cls(table, range(len(table.rows)), mapping, columns, gamma, missing)
 
     def require_mapped_columns(self) -> None:
-        named = self.mapping.model_fields_set & {"stimulus", "rotation", "session", "start"}
+        named = self.mapping.model_fields_set & {
+            "stimulus",
+            "rotation",
+            "session",
+            "visit",
+            "start",
+        }
         for key in sorted(named):
             self.table.require(getattr(self.mapping, key))
 
@@ -115,7 +125,7 @@ class Cells:
         return is_missing(text) or (bool(self.missing) and as_number(text) in self.missing)
 
     def flags(self, name: str) -> list[bool]:
-        return self.choices(name, _YES | _NO, empty=False)
+        return self.choices(name, YES | _NO, empty=False)
 
     def choices(self, name: str, options: Mapping[str, Value], empty: Any = ...) -> list[Value]:
         known = {spelling(text): value for text, value in options.items()}
@@ -170,6 +180,15 @@ class Cells:
             white - black
         )
         return levels**self.gamma if self.mapping.levels == "encoded" else levels
+
+    def offsets(self, name: str) -> Array:
+        if self.mapping.levels == "encoded":
+            raise InputError(
+                f"{self.table.source}: an offset in grey levels cannot be turned into luminance, "
+                'as that depends on the grey. Convert it in a copy, and set levels = "linear".'
+            )
+        black, white = self.mapping.black_and_white
+        return self.numbers(name, -abs(white - black), abs(white - black)) / (white - black)
 
     def measurements(self, name: str) -> Array:
         """Numbers that no magnitude rests on, so that a cell which is none counts as empty."""

@@ -16,6 +16,7 @@ _GUESSES = {
     "rotation": "rot|ori|flip",
     "setting": "match|setting|^response$|adjust|slider|lum|response",
 }
+_PSYCHOPY_TIMES = (".started", ".stopped", ".rt", ".time")
 
 
 def task_of(cells: Cells) -> str | None:
@@ -32,10 +33,9 @@ def missing_columns(table: Table, columns: ColumnMap) -> str:
     lacking = [name for name in needed if table.find(name) is None]
     cause = f"has no column {listing(map(repr, lacking))}" if lacking else "names no target"
     lines = []
+    names = [name for name in table.header if not name.endswith(_PSYCHOPY_TIMES)]
     for role, pattern in _GUESSES.items():
-        guesses = (
-            n for hint in pattern.split("|") for n in table.header if re.search(hint, n, re.I)
-        )
+        guesses = (n for hint in pattern.split("|") for n in names if re.search(hint, n, re.I))
         guess = next(guesses, None)
         lines.append(f'{role} = "{guess}"' if guess else f'# {role} = "?"')
     return "\n".join(
@@ -53,5 +53,6 @@ def missing_columns(table: Table, columns: ColumnMap) -> str:
             "# Or, if the target is a place: where each upright figure has its lighter target.",
             '# lighter_side = { White = "left" }',
             '# only = { task = "match" }  # if other rows, such as practice, look like trials',
+            "\nThe manual's analysis.md has the keys for forced choices and for nulling.",
         ]
     )

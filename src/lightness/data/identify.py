@@ -131,6 +131,15 @@ def design_from_data(
     return Design(study, False, seen, optional), note
 
 
+def usual_stimulus_sets(sessions: Sequence[Session]) -> frozenset[frozenset[str]]:
+    """The sets of stimuli that a group of people had, as when groups saw different figures."""
+    people: dict[str, set[str]] = defaultdict(set)
+    for session in sessions:
+        people[session.participant.casefold()].update(session.trials["stimulus"])
+    counts = Counter(map(frozenset, people.values()))
+    return frozenset(own for own, count in counts.items() if count > max(1, _FEW * len(people)))
+
+
 def _done(study: Study, session: Session, types: set[TrialType]) -> set[str]:
     """The stimuli of which somebody has every type of trial."""
     lacking = {kind[0] for kind in session.results.trial_types(study, types) if kind not in types}

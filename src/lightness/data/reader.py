@@ -20,7 +20,13 @@ from lightness.data.cells import Cells
 from lightness.data.columns import missing_columns, task_of
 from lightness.data.conditions import Conditions
 from lightness.data.files import RESULTS_MARK, File, FileRecord, find_files
-from lightness.data.identify import design_from_data, find_study_file, types_in, with_conditions
+from lightness.data.identify import (
+    design_from_data,
+    find_study_file,
+    types_in,
+    usual_stimulus_sets,
+    with_conditions,
+)
 from lightness.data.recorded_viewing import add_luminances
 from lightness.data.selection import Selection, select
 from lightness.data.sessions import Design, Exclusion, Repeats, Session
@@ -80,8 +86,9 @@ class Data:
         """Damage to files. These name the files, so they are for the console and not the report."""
         return [problem for file in self.files if (problem := file.problem)]
 
-    def select(self, repeats: Repeats | None = None) -> Selection:
-        """The complete sessions, and a reason for every other."""
+    def select(self, repeats: Repeats | None = None, needed: Sequence[str] = ()) -> Selection:
+        """The complete sessions, and a reason for every other. If only some stimuli are ``needed``,
+        a session may lack the others."""
         selection = Selection(repeats or "first")
         has_repeats = any(exclusion.reason == "repeated" for exclusion in self.exclusions)
         if has_repeats and selection.repeats != "first":
@@ -89,7 +96,9 @@ class Data:
                 f"--repeats {repeats} needs trial files. In a table, give each person one row."
             )
         if self.design:
-            selection = select(self.sessions, self.design, repeats)
+            ignored = set(self.study.names()) - set(needed or self.study.names())
+            design = replace(self.design, optional=self.design.optional | ignored)
+            selection = select(self.sessions, design, repeats)
             require_known_directions(selection.sessions, self.study)
         return replace(
             selection,
@@ -289,7 +298,8 @@ def _from_sessions(found: _Found, known: Study | None) -> Data:
         recognise_pictures(sessions, study)
 
     simulated = all(session.simulated for session in sessions)
-    design = Design(study, stated, types_in(sessions), optional)
+    usual_sets = frozenset() if stated else usual_stimulus_sets(sessions)
+    design = Design(study, stated, types_in(sessions), optional, usual_sets)
     return Data(study, found.files, simulated, sessions, design, exclusions=exclusions, notes=notes)
 
 

@@ -30,6 +30,29 @@ def recorded_luminance(sessions: Sequence[Session], column: str) -> float | None
     return float(np.median(values)) if 2 * len(values) > len(sessions) else None
 
 
+def differences_in_the_lab(sessions: Sequence[Session]) -> list[str]:
+    """What lab sessions do not have in common. Online, every screen is another."""
+    in_lab = [session for session in sessions if session.facts["runner"] == "lab"]
+    heights = defaultdict(list)
+    for session in in_lab:
+        if session.facts["format_version"] != _WITH_ONE_SIZE:
+            for name, height in dict(
+                session.trials[["stimulus", "image_height_deg"]].tolist()
+            ).items():
+                heights[name].append(height)
+    differences = []
+    if len({session.facts["display_source"] for session in in_lab}) > 1:
+        differences.append("only some had a calibrated display")
+    ratios = [max(known) / min(known) for own in heights.values() if (known := _positive(own))]
+    if max(ratios, default=1) > 1.05:
+        differences.append(f"a picture was {max(ratios):.2f} times as large in one as in another")
+    return differences
+
+
+def _positive(values: list[float]) -> list[float]:
+    return [value for value in values if value > 0]
+
+
 def recorded_widths_deg(sessions: Sequence[Session], study: Study) -> dict[str, float] | None:
     """Each picture's median width, if most sessions have sizes. It needs the study's pictures."""
     sized = [s for s in sessions if not np.isnan(s.trials["image_height_deg"]).all()]

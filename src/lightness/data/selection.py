@@ -1,5 +1,6 @@
 """Which runs are analysed, with a reason for each of the others."""
 
+import statistics
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
@@ -49,6 +50,7 @@ def select(sessions: list[Session], design: Design, repeats: Repeats | None = No
         _take(name, wanted, runs.calendar, selection)
 
     selection.notes += _version_notes(selection.sessions, design)
+    selection.notes += _notes_on_lost_trials(selection, design)
     ids = {session.participant for session in sessions}
     if twins := len(ids) - len({name.casefold() for name in ids}):
         selection.notes.append(
@@ -72,6 +74,26 @@ def _version_notes(sessions: list[Session], design: Design) -> list[str]:
             f"Sessions that were run to their end with other trials than the study file now has: "
             f"{other}. They are kept. A figure that was added later rests on fewer people."
         )
+    return notes
+
+
+def _notes_on_lost_trials(selection: Selection, design: Design) -> list[str]:
+    notes = []
+    taken = {session.participant for session in selection.sessions}
+    repeaters = {left.participant for left in selection.exclusions if left.reason == "repeated"}
+    if 2 * len(repeaters & taken) > len(taken):
+        notes.append(
+            f"Most people have several complete sessions, and only the {selection.repeats} is "
+            "used. If they are blocks or visits that belong together, give --repeats pool."
+        )
+    if not design.stated and selection.sessions:
+        lengths = [len(session.trials) for session in selection.sessions]
+        usual = statistics.median_high(lengths)
+        if short := sum(2 * length < usual for length in lengths):
+            notes.append(
+                f"Sessions with under half of the usual {usual} trials: {short}. They have every "
+                "kind of trial, so they count like the others. A study file would require them all."
+            )
     return notes
 
 
@@ -118,7 +140,8 @@ def _take(name: str, runs: list[Session], calendar: Calendar, selection: Selecti
         raise InputError(
             f"{name} has {len(runs)} complete sessions, and their order cannot be told: "
             f"{listing(starts, 4)}. In a copy, give them a column `visit` with their numbers, or "
-            "dates as in 2027-01-31. Or move the unwanted ones away, or give --repeats pool."
+            "dates as in 2027-01-31. Or move the unwanted ones away, or give --repeats pool. If "
+            "they are different people with one id, give --repeats separate."
         )
     elif selection.repeats == "pool":
         stated = [run.visit or 0 for run in ordered]

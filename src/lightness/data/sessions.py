@@ -128,7 +128,8 @@ class Design:
     study: Study
     stated: bool
     seen: set[TrialType]  # in anybody's session
-    optional: frozenset[str] = frozenset()  # stimuli that only a few people were shown
+    optional: frozenset[str] = frozenset()  # stimuli that few were shown, or that are not analysed
+    usual_sets: frozenset[frozenset[str]] = frozenset()  # the stimuli of each group of people
 
     @cached_property
     def counts(self) -> Counter[TrialType]:
@@ -141,6 +142,8 @@ class Design:
         found = session.counts()
         if not self.stated:
             needed = session.results.trial_types(self.study, set(found))
+            if (shown := frozenset(kind[0] for kind in found)) in self.usual_sets:
+                needed = [kind for kind in needed if kind[0] in shown]
             lacking = [kind for kind in needed if not found[kind] and kind[0] not in self.optional]
             progress = f"{session.source} has {found.total()} trials"
             if not session.finished and not lacking:
@@ -154,7 +157,7 @@ class Design:
                 "[columns]"
             )
         else:
-            lacking = list(self.counts - found)
+            lacking = [kind for kind in self.counts - found if kind[0] not in self.optional]
             progress = f"{session.source} has {found.total()} of {self.counts.total()} trials"
         if not lacking:
             return None

@@ -8,7 +8,7 @@ import numpy as np
 from lightness._util.errors import InputError, listing, suggestion
 from lightness._util.text import name_key
 from lightness.data.cells import spelling
-from lightness.data.conditions import Conditions, Level
+from lightness.data.conditions import Conditions, Level, condition_in
 from lightness.data.sessions import Session
 from lightness.study import Study
 
@@ -44,11 +44,21 @@ def respell(sessions: Sequence[Session], study: Study, conditions: Conditions) -
                 trial = session.trials[spellings.index(None)]
                 raise InputError(
                     f"{session.source}, row {trial['line']}: unknown stimulus {trial[column]!r} "
-                    f"in {study.name}. {suggestion(trial[column], study.names())} Otherwise give "
-                    "the right study with --study, or map the name under [columns]."
+                    f"in {study.name}. {_remedy(trial[column], session, study)}"
                 )
             session.trials[column] = spellings
     return [session for session in sessions if session in strangers]
+
+
+def _remedy(name: str, session: Session, study: Study) -> str:
+    # A condition with a similar name is another condition, and no misspelling of this one.
+    guess = "" if condition_in(name).levels else f"{suggestion(name, study.names())} "
+    if session.ours:
+        return (
+            f"{guess}If it has been renamed or removed since, give --study a copy of the study "
+            "file that also has the entry as it was."
+        )
+    return f"{guess}Give the right study with --study, or map the name under [columns]."
 
 
 def _same_levels(levels: Mapping[str, Level]) -> dict[str, str | float]:

@@ -12,6 +12,7 @@ import numpy as np
 from lightness._util.arrays import Array
 from lightness._util.errors import InputError, listing
 from lightness.data import schema
+from lightness.data.ambiguities import refuse_merged_stimuli, refuse_unmarked_practice
 from lightness.data.cell_text import as_number
 from lightness.data.cells import Cells, is_ours, spelling
 from lightness.data.conditions import Conditions, name_conditions
@@ -23,6 +24,7 @@ from lightness.tasks.results import Results
 Run = tuple[str, ...]  # the participant, then whatever tells that person's runs apart
 
 _PILOT_ID = re.compile(r"(pilot|test)[\W_]*\d*", re.IGNORECASE)
+_NUMBERED = re.compile(r"\D*(\d{1,9})(?:[.,]0+)?\D*")
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")
 # The columns that are the same throughout a session.
 FACTS = (
@@ -64,7 +66,7 @@ def read_sessions(
     runs, wanted = _runs(cells), _wanted(cells)
     trials = wanted.only(_are_trials(wanted, results))
     if not is_ours(table):
-        _refuse_unmarked_practice(trials)
+        refuse_unmarked_practice(trials)
     rows_by_run = defaultdict(list)
     for row in trials.rows:
         rows_by_run[runs[row]].append(row)
@@ -86,29 +88,14 @@ def _wanted(cells: Cells) -> Cells:
     return cells
 
 
-def _refuse_unmarked_practice(trials: Cells) -> None:
-    """jsPsych and others label practice in a column of the author's choosing."""
-    table, mapping = trials.table, trials.mapping
-    explained = {table.find(name) for name in (*mapping.only, *mapping.conditions)}
-    trials = trials.only([not practice for practice in trials.flags("practice")])
-    for row in trials.rows:
-        cells = [cell.casefold() for cell in table.rows[row]]
-        if "practice" in cells and (column := cells.index("practice")) not in explained:
-            name = table.header[column]
-            others = {table.text(other, column) for other in trials.rows} - {
-                table.text(row, column)
-            }
-            raise InputError(
-                f"{table.where(row)}: {name} says that this trial is practice. Say which rows "
-                f"count, under [columns]: only = {{ {name!r} = {sorted(others) or ['...']} }}"
-            )
-
-
 def _stimuli(cells: Cells) -> list[str]:
     """Each row's stimulus, without a picture's folder and extension. None is shown as empty."""
-    mapped = {spelling(text): name for text, name in cells.mapping.stimulus_values.items()}
+    as_written = cells.mapping.stimulus_values
+    mapped = {spelling(text): name for text, name in as_written.items()}
 
     def stimulus(_: int, text: str) -> str:
+        if text in as_written:
+            return as_written[text]
         if text in ("None", "undefined"):
             return ""
         name = text.replace("\\", "/").rpartition("/")[2]
@@ -175,7 +162,6 @@ def _session(
     cells = cells.only(answered)
     is_practice = cells.flags("practice")
     real = cells.only([not practice for practice in is_practice])
-    number = as_number(visit)
     session = Session(
         participant,
         task,
@@ -186,7 +172,7 @@ def _session(
         pilot=first_row.flags("pilot")[0] or bool(_PILOT_ID.fullmatch(participant)),
         simulated=first_row.flags("simulated")[0] or participant.startswith("simulated-"),
         finished=any(cells.flags("finished")) or not cells.has("finished"),
-        visit=int(number) if number.is_integer() else None,
+        visit=_visit_number(visit, first_row),
         damage=f"; row {table.lines[unanswered[0]]} has no answer" if unanswered else "",
     )
     if session.ours:
@@ -199,7 +185,22 @@ def _session(
         session.trials = session.trials[list(places.values())]
         if keep_rows:
             session.rows = [PackedRows.pack({name: _ours(cells, name) for name in schema.NAMES})]
+    else:
+        refuse_merged_stimuli(real, session.trials, results)
     return session
+
+
+def _visit_number(text: str, first_row: Cells) -> int | None:
+    """From the mapping, or from the one number in a label such as V2."""
+    mapped = {spelling(label): number for label, number in first_row.mapping.visit_values.items()}
+    if not text or spelling(text) in mapped:
+        return mapped.get(spelling(text))
+    if match := _NUMBERED.fullmatch(text):
+        return int(match[1])
+    raise InputError(
+        f"{first_row.table.where(first_row.rows[0])}: the visit {text!r} has no number. Put the "
+        f"visits in order under [columns], as in: visit_values = {{ {text!r} = 1, ... }}"
+    )
 
 
 def _check_start(first_row: Cells, participant: str, version: str) -> None:

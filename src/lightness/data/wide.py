@@ -32,6 +32,7 @@ class WideTable(NamedTuple):
     left_out: list[str]  # the columns that are not illusions
     notes: list[str]
     simulated: Mask  # for each row
+    previews: Mask
     already_cleaned: bool  # our own magnitudes, which have been through the exclusion rules
 
 
@@ -129,7 +130,9 @@ def read_wide(
     if already_cleaned is None:  # ours has nothing to leave out or to remark on
         already_cleaned = not (left_out or notes) and _is_our_own(table)
     simulated = _simulated_rows(table, magnitudes.index)
-    return WideTable(magnitudes, left_out, notes, simulated, already_cleaned)
+    # Qualtrics exports the author's own previews and its made-up test answers with the rest.
+    previews = _rows_with(table, "DistributionChannel", ["preview", "test"])
+    return WideTable(magnitudes, left_out, notes, simulated, previews, already_cleaned)
 
 
 def _numbers(table: Table, column: int, missing: Collection[float], strict: bool = True) -> Array:
@@ -241,19 +244,26 @@ def _empty_the_codes(
 
 def _simulated_rows(table: Table, ids: pd.Index) -> Mask:
     """Those with the simulator's ids, or with a cell that says so."""
-    marked = np.array(ids.str.startswith("simulated-"))
-    for name, words in (("source", ["simulated"]), ("simulated", ["1", "true", "yes"])):
-        marked |= np.isin([text.casefold() for text in table.texts(table.find(name))], words)
-    return marked
+    return (
+        np.array(ids.str.startswith("simulated-"))
+        | _rows_with(table, "source", ["simulated"])
+        | _rows_with(table, "simulated", ["1", "true", "yes"])
+    )
 
 
-def usable_rows(table: pd.DataFrame, simulated: Mask) -> tuple[pd.DataFrame, list[Exclusion]]:
+def _rows_with(table: Table, column: str, words: list[str]) -> Mask:
+    return np.isin([text.casefold() for text in table.texts(table.find(column))], words)
+
+
+def usable_rows(wide: WideTable, names: list[str]) -> tuple[pd.DataFrame, list[Exclusion]]:
+    table, simulated = wide.magnitudes[names], wide.simulated[~wide.previews]
     exclusions: list[Exclusion] = []
 
     def without(rows: Mask, reason: str, detail: str) -> pd.DataFrame:
         exclusions.extend(Exclusion(name, reason, detail) for name in table.index[rows])
         return table[~rows]
 
+    table = without(wide.previews, "pilot", "Qualtrics marks it as a preview or a test")
     table = without(simulated & ~simulated.all(), "simulated", "among real people")
     table = without(table.isna().mean(axis=1) > 0.5, "incomplete", "most of the row is empty")
     repeated = table.index.str.casefold().duplicated()

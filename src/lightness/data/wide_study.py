@@ -57,7 +57,7 @@ def wide_study(
         notes += about_study
         if not known:
             notes.append(f"The stimuli are taken to be those of {like.name}, by their names.")
-    people, exclusions = usable_rows(wide.magnitudes[study.names()], wide.simulated)
+    people, exclusions = usable_rows(wide, study.names())
     if gaps := int(people.isna().sum().sum()):
         notes.append(f"Empty cells: {gaps}. Each correlation uses the people who have both.")
     simulated = bool(wide.simulated.all())

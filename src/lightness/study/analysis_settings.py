@@ -4,7 +4,7 @@ import math
 import re
 from typing import Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 from typing_extensions import Self
 
 from lightness._util.settings_file import Settings
@@ -25,6 +25,7 @@ class ColumnMap(Settings):
     participant: str = "participant"
     participant_from_file_name: str | None = None  # a regular expression; group 1 is the id
     session: str | None = None  # tells one person's runs apart
+    visit: str = "visit"
     stimulus: str = "stimulus"
     conditions: tuple[str, ...] = ()
     target: str = "target"
@@ -36,11 +37,15 @@ class ColumnMap(Settings):
     lists: Literal["single", "last"] = "single"
     offset: str = "offset_luminance"
     chose: str = "chose"
+    response: str = "response"
+    expected_side: str = "expected_side"
     # Only rows that have these values are trials, as in { task = "match" }.
     only: dict[str, Value | tuple[Value, ...]] = Field(default_factory=dict)
     stimulus_values: dict[str, str] = Field(default_factory=dict)
     target_values: dict[str, Literal["lighter", "darker"]] = Field(default_factory=dict)
     rotation_values: dict[str, Literal[0, 180]] = Field(default_factory=dict)
+    visit_values: dict[str, PositiveInt] = Field(default_factory=dict)
+    side_values: dict[str, Literal["left", "right", "same"]] = Field(default_factory=dict)
     # For a target column that names places on the screen: where each stimulus has its lighter
     # target when it is upright. Rotation swaps the places.
     lighter_side: dict[str, Literal["left", "right", "top", "bottom"]] = Field(default_factory=dict)

@@ -49,6 +49,9 @@ class TrialCells(Protocol):
     def luminances(self, name: str) -> Array:
         """Settings on the file's own scale, as linear luminance from 0 to 1."""
 
+    def offsets(self, name: str) -> Array:
+        """Differences on the file's own scale, as linear luminance from -1 to 1."""
+
     def only(self, rows: Sequence[bool]) -> TrialCells: ...
 
 

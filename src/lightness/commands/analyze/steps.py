@@ -18,7 +18,11 @@ from lightness.commands.analyze.sensitivity import sensitivity
 from lightness.commands.analyze.structure import find_structure
 from lightness.commands.score import ScoreResult
 from lightness.data.reader import Data
-from lightness.data.recorded_viewing import recorded_luminance, recorded_widths_deg
+from lightness.data.recorded_viewing import (
+    differences_in_the_lab,
+    recorded_luminance,
+    recorded_widths_deg,
+)
 from lightness.data.sessions import Session
 from lightness.data.tidy import condition_table, session_table, without_absent
 from lightness.scoring.against_data import Models, Viewing, check_models, score_against_data
@@ -27,9 +31,9 @@ from lightness.study import Study
 
 
 def analyze_data(data: Data, options: Options, models: Models | None = None) -> Analysis:
-    selection = data.select(options.repeats)
-    options = options.model_copy(update={"repeats": selection.repeats})
     study = _without(data.study, options.ignore)
+    selection = data.select(options.repeats, study.names())
+    options = options.model_copy(update={"repeats": selection.repeats})
     notes = selection.notes + _file_notes(selection.sessions, data)
     check_requests(study, options)
     models = _models(models, data.study, selection.sessions, notes)
@@ -80,6 +84,8 @@ def _file_notes(sessions: list[Session], data: Data) -> list[str]:
             f"Sessions with the very same answers as another: {clones}. Both are analysed; look "
             "for equal rows in by_person.csv."
         )
+    if differences := differences_in_the_lab(sessions):
+        notes.append(f"The lab sessions are pooled, though {', and '.join(differences)}.")
     worth_a_look = ("unreadable", "no trial columns", "identical copy")
     if counts := Counter(file.reason for file in data.files if file.reason in worth_a_look):
         reasons = ", ".join(f"{count} {reason}" for reason, count in counts.items())
@@ -91,10 +97,10 @@ def _models(
     wanted: Models | None, study: Study, sessions: list[Session], notes: list[str]
 ) -> Models | None:
     """Models are scored only on the pictures that these people saw."""
-    if wanted == "none":
-        return "none"
     pictures = {session.picture_hash for session in sessions} - {""}
     if not all(e.has_picture for e in study.settings.stimuli if e.role != "filler"):
+        if wanted == "none":
+            return "none"
         obstacle = "the stimuli's pictures are not known. Give a --study that has them"
     elif pictures and pictures != {study.picture_hash}:
         obstacle = (
@@ -103,7 +109,7 @@ def _models(
         )
     else:
         return wanted
-    if wanted:
+    if wanted and wanted != "none":
         raise InputError(f"No model can be scored, as {obstacle}.")
     notes.append(f"No model is scored, as {obstacle}.")
     return "none"

@@ -30,11 +30,12 @@ class ForcedChoiceResults(Results):
         return super().recognizes(cells) and not any(cells.texts("offset_luminance"))
 
     def read(self, cells: TrialCells, stimuli: list[str]) -> dict[str, Array]:
-        sides = {side: side for side in _SIDES}
+        answers = {side: side for side in (*_SIDES, "same")} | cells.mapping.side_values
+        sides = {text: side for text, side in answers.items() if side in _SIDES}
         return {
             "comparison": np.array(cells.texts("comparison"), object),
             "expected_side": np.array(cells.choices("expected_side", sides), object),
-            "response": np.array(cells.choices("response", sides | {"same": "same"}), object),
+            "response": np.array(cells.choices("response", answers), object),
         }
 
     def trial_types(self, study: Study, seen: set[TrialType]) -> list[TrialType]:

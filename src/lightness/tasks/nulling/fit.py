@@ -25,6 +25,9 @@ COLUMNS = [
 ONE_OFFSET = "only one offset was tested"
 NO_CROSSING = "the fit does not cross 50% within the tested offsets"
 NOT_FALLING = "the answers do not follow the offset"
+RISING = (
+    "the answers run the wrong way, as if the offset's sign or the two answers had been swapped"
+)
 SEPARATED = "the answers are perfectly separated, so the slope has only a lower limit"
 
 # The priors, with offsets scaled so that those tested run from 0 to 1. The PSE is uniform, and so
@@ -40,6 +43,7 @@ _LAPSE_PRIOR /= _LAPSE_PRIOR.sum()
 # Cells for the PSE and for sigma. Each grid is finest where the one before found the posterior.
 _GRIDS = (24, 8), (32, 12), (48, 20)
 _FITS_IN_BATCH = 64
+_CLEAR_TREND = 3.0  # z
 _Z_LIMIT, _Z_STEP = 6.0, 0.004
 
 
@@ -99,8 +103,20 @@ def _fit(offsets: Array, lighter: Array, darker: Array) -> pd.DataFrame:
     separated = last_lighter <= np.where(darker > 0, scaled, np.inf).min(axis=1)
     fits.loc[separated, ["slope", "slope_high"]] = np.nan, np.inf
     fits.loc[~(crosses & follows)] = np.nan
-    notes = np.select([~crosses, ~follows, separated], [NO_CROSSING, NOT_FALLING, SEPARATED], "")
+    rises = ~(crosses & follows) & (_trend(scaled, lighter, darker) > _CLEAR_TREND)
+    notes = np.select(
+        [rises, ~crosses, ~follows, separated], [RISING, NO_CROSSING, NOT_FALLING, SEPARATED], ""
+    )
     return fits.assign(note=notes)
+
+
+def _trend(offsets: Array, lighter: Array, darker: Array) -> Array:
+    """Cochran & Armitage's z for "lighter" becoming commoner as the offset grows."""
+    offsets, trials = np.nan_to_num(offsets), lighter + darker
+    share = lighter.sum(axis=1) / trials.sum(axis=1)
+    centred = offsets - np.average(offsets, axis=1, weights=trials, keepdims=True)
+    variance = share * (1 - share) * (trials * centred**2).sum(axis=1)
+    return (lighter * centred).sum(axis=1) / np.sqrt(np.maximum(variance, 1e-12))
 
 
 def _posterior(offsets: Array, lighter: Array, darker: Array) -> tuple[Array, ...]:

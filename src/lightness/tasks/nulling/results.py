@@ -32,8 +32,8 @@ class NullingResults(Results):
     def read(self, cells: TrialCells, stimuli: list[str]) -> dict[str, Array]:
         targets = {"lighter": "lighter", "darker": "darker", **cells.mapping.target_values}
         return {
-            "offset_luminance": cells.numbers("offset_luminance", -1, 1),
-            "offset_requested": cells.numbers("offset_requested", -1, 1),
+            "offset_luminance": cells.offsets("offset_luminance"),
+            "offset_requested": cells.offsets("offset_requested"),
             "chose": np.array(cells.choices("chose", targets), object),
         }
 
