@@ -153,6 +153,49 @@ def test_the_fitted_model_says_what_it_was_fitted_to(recovered):
     assert recovered.model.fitted_to == ("discs",)
 
 
+@pytest.fixture(scope="module")
+def on_shared_figures():
+    """Fitted to five figures of Experiment 1, of which Experiment 2 also has Sbc_small."""
+    names = ["WE_dual", "WE_zigzag", "WE_radial_thin", "Sbc_small", "Checkerboard_21"]
+    study = lightness.load_study("kobayashi-shapiro-1").restricted(names)
+    return lightness.fit(study, "highpass", {"box_deg": (1, 2)}, samples=4)
+
+
+def test_a_score_counts_the_figures_that_the_model_saw_in_another_study(on_shared_figures):
+    scores = lightness.score("kobayashi-shapiro-2", on_shared_figures)
+    assert "fitted to data on 1 of these 14 figures" in repr(scores)
+
+
+def test_other_figures_of_the_same_study_count_as_unseen(on_shared_figures):
+    study = lightness.load_study("kobayashi-shapiro-1").restricted(["WE_thick", "Sbc_large"])
+    scores = lightness.score(study, on_shared_figures)
+    assert (scores.fitted, scores.figures_seen) == ([], {})
+
+
+def test_a_fit_to_a_copy_is_marked_on_the_original(tmp_path):
+    copy = lightness.new_study(tmp_path / "copy", "kobayashi-shapiro-2")
+    lightness.fit(copy, "highpass", {"box_deg": (1, 2)}, tmp_path / "mine", samples=4)
+    assert lightness.score("kobayashi-shapiro-2", tmp_path / "mine").fitted == ["mine"]
+
+
+def test_a_second_fit_says_what_the_first_had_seen(study, exact, recovered):
+    again = lightness.fit(study, recovered.model, SD, means=exact, samples=4)
+    assert "already been fitted to data on 8 of these 8 figures" in again.findings[-1]
+
+
+def test_printing_a_fit_shows_its_notes(study, exact):
+    result = lightness.fit(study, surround, {"sd_deg": (0.6, 1)}, means=exact, samples=4)
+    assert "end of its range" in repr(result)
+
+
+def test_a_class_is_refused_in_favour_of_its_instance(study):
+    class Blur:
+        pass
+
+    with pytest.raises(lightness.InputError, match=r"is a class.*Blur\(\)"):
+        lightness.score(study, Blur)
+
+
 def test_a_best_value_at_the_end_of_its_range_is_noted(study, exact):
     result = lightness.fit(study, surround, {"sd_deg": (0.6, 1)}, means=exact, samples=4)
     assert "end of its range" in result.document().notes[0]

@@ -32,7 +32,12 @@ from lightness.scoring.named_models import (
     named_models,
 )
 from lightness.scoring.presentation import Presentation
+from lightness.scoring.seen_figures import count_seen, figure_labels, labels_seen_by
 from lightness.study import StudyLike, load_study
+
+_WHAT_PARAMETERS_ARE = (
+    "It has none. They are a function's further keywords, or the fields of a dataclass."
+)
 
 
 class FittedModel:
@@ -41,7 +46,7 @@ class FittedModel:
     def __init__(self, model: NamedModel) -> None:
         self.named = model
         self.__name__ = f"{model.name.removesuffix(' (fitted)')} (fitted)"
-        self.fitted_to = model.fitted_to
+        self.fitted_to, self.fitted_figures = model.fitted_to, model.fitted_figures
         self.reads_grids = model.attribute("reads_grids", False)
         self.returns_reflectance = model.attribute("returns_reflectance", False)
 
@@ -58,11 +63,13 @@ class FitResult(Result, Fit):
     """A ``Fit`` with its report. ``model`` has the fitted parameters, and can be scored."""
 
     model: FittedModel
+    figures_seen_before: int  # in an earlier fit of the same model
 
     command = "fit"
 
     def document(self) -> Document:
-        return fit_report(self, has_name=_word(self.model.named, Path()) is not None)
+        has_name = _word(self.model.named, Path()) is not None
+        return fit_report(self, has_name, self.figures_seen_before)
 
     def save(self, folder: str | Path) -> Path:
         """Write the report, and the file by which ``--models FOLDER`` finds the fitted model."""
@@ -74,6 +81,7 @@ class FitResult(Result, Fit):
                 "model": _word(named, Path(folder)),
                 "parameters": named.parameters,
                 "fitted_to": list(named.fitted_to),
+                "figures": list(named.fitted_figures),
             }
             output.write(FIT_FILE, json.dumps(record, indent=2) + "\n")
         return Path(folder) / "report.html"
@@ -123,12 +131,22 @@ def fit(
         seed=seed,
         workers=workers,
     )
-    fitted_to = tuple(dict.fromkeys([*named.fitted_to, *(each.name for each in studies)]))
-    fitted = replace(_with_values(named, result.parameters), fitted_to=fitted_to)
-    finished = FitResult(**vars(result), model=FittedModel(fitted))
+    fitted = _having_seen(_with_values(named, result.parameters), data)
+    seen = sum(count_seen(named, shown.study, human.figures) for shown, human in data)
+    finished = FitResult(**vars(result), model=FittedModel(fitted), figures_seen_before=seen)
     if out is not None:
         finished.save(out)
     return finished
+
+
+def _having_seen(model: NamedModel, data: list[Sample]) -> NamedModel:
+    """A copy of a built-in study, with the published means, counts as that study too."""
+    studies, figures = list(model.fitted_to), labels_seen_by(model)
+    for presentation, human in data:
+        studies += filter(None, [presentation.study.name, human.dataset])
+        figures |= figure_labels(presentation.study, human.figures)
+    fitted_to = tuple(dict.fromkeys(studies))
+    return replace(model, fitted_to=fitted_to, fitted_figures=tuple(sorted(figures)))
 
 
 def _as_list(given: Any) -> list[Any]:
@@ -137,6 +155,10 @@ def _as_list(given: Any) -> list[Any]:
 
 def _named(model: OneModel, values: dict[str, float], seed: int) -> NamedModel:
     """It is first tried with ``values``, as a function's parameters may have no defaults."""
+    if isinstance(model, FitResult):
+        model = model.model
+    if isinstance(model, FittedModel):
+        return _with_values(model.named, values)
     if callable(model):
         (named,) = named_models(_bound(model, values))
         return named
@@ -151,7 +173,7 @@ def _with_values(model: NamedModel, values: dict[str, float]) -> NamedModel:
     if model.built_in or isinstance(model.source, UsersFunction):
         return model.with_parameters(**values)
     assert callable(model.source)
-    return replace(model, source=_bound(model.source, values), parameters=values)
+    return replace(model, source=_bound(model.source, values), parameters=model.parameters | values)
 
 
 def _bound(model: Any, values: dict[str, float]) -> Model:
@@ -170,7 +192,7 @@ def _bound(model: Any, values: dict[str, float]) -> Model:
 def _require_known(values: dict[str, float], known: list[str]) -> None:
     unknown = [name for name in values if name not in known]
     if unknown:
-        advice = suggestion(unknown[0], known) if known else "It has none."
+        advice = suggestion(unknown[0], known) if known else _WHAT_PARAMETERS_ARE
         raise InputError(f"The model has no parameter {unknown[0]!r}. {advice}")
 
 

@@ -30,6 +30,8 @@ def run_model(model: Model, luminance: Array, pixels_per_degree: float, name: st
 
 def check_model(model: Model, name: str = "under test") -> None:
     """Raise ``InputError`` unless the model leaves its input alone and returns a finite map."""
+    if isinstance(model, type):
+        raise InputError(f"Model {name} is a class. Give an instance of it, as in {name}().")
     probe = np.full((64, 96), 3.0)  # wider than high, to catch swapped axes
     probe[:, 48:] = 89.0
     probe[24:40, 16:32] = probe[24:40, 64:80] = 46.0

@@ -26,11 +26,17 @@ if TYPE_CHECKING:
 _ROUGH = 0.1  # an interpolation error above this share of a constant's error gets a note
 
 
-def fit_report(fit: Fit, has_name: bool) -> Document:
+def fit_report(fit: Fit, has_name: bool, figures_seen_before: int) -> Document:
     """A model that ``has_name`` can be scored from the saved folder."""
     values = series(f"{name} = {value:.4g}" for name, value in fit.parameters.items())
     findings = [f"Fitted to all illusions, {values}."]
     findings += [_finding(str(study), row) for study, row in fit.table.iterrows()]
+    if figures_seen_before:
+        findings.append(
+            f"The model had already been fitted to data on {figures_seen_before} of these "
+            f"{len(fit.predictions)} figures. Any parameter that was kept from then has seen them, "
+            "and flatters these errors."
+        )
     held_out = Section(
         "Predictions for illusions that were left out",
         [

@@ -12,7 +12,7 @@ from matplotlib.patches import Rectangle
 
 from lightness.datasets import DATASETS
 from lightness.report.document import Document, Plot, Section, Table, number, series
-from lightness.report.model_methods import model_names, model_references
+from lightness.report.model_methods import fitted_sentences, model_names, model_references
 from lightness.report.model_tables import effects_table, tests_table
 from lightness.report.references import references
 from lightness.report.style import INK, canvas, room_for
@@ -63,7 +63,9 @@ def leaderboard_report(results: Mapping[str, Scores], table: pd.DataFrame) -> Do
             parts.append(tests_table(scores, f"tests_{name}"))
         assert parts[-1].shown is not None
         parts[-1].shown = parts[-1].shown.rename(index=scores.study.label)
-        text = f"{scores.what_models_saw} {scores.human.description}"
+        text = " ".join(
+            [scores.what_models_saw, scores.human.description, *fitted_sentences(scores)]
+        )
         sections.append(Section(f"Each figure of {study}", [text, *parts], diagnostic=True))
     cautions = {_heading(study): DATASETS[study].description.caution for study in results}
     citations = [DATASETS[study].citation for study in results]

@@ -53,6 +53,15 @@ _MODELS = {
 _WEIGHTINGS = {"paper": "", "clipped": "clipped at zero and ", "squared": "squared and "}
 
 
+def fitted_sentences(scores: Scores) -> list[str]:
+    figures = len(scores.human.figures)
+    return [
+        f"The parameters of {model} had been fitted to data on "
+        + ("these very figures." if seen == figures else f"{seen} of these {figures} figures.")
+        for model, seen in scores.figures_seen.items()
+    ]
+
+
 def models_sentences(scores: Scores) -> str:
     human = scores.human
     sentences = [f"We scored {model_names(scores)}.", scores.what_models_saw]
@@ -61,9 +70,7 @@ def models_sentences(scores: Scores) -> str:
         "the other."
     )
     sentences.append(human.description)
-    if scores.fitted:
-        fitted = series(scores.fitted)
-        sentences.append(f"The parameters of {fitted} had been fitted to data on these figures.")
+    sentences += fitted_sentences(scores)
     has_intervals = human.limits is not None or (
         human.choices is not None and human.dataset is None
     )

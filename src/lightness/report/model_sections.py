@@ -18,6 +18,7 @@ from lightness.report.document import (
     series,
     with_interval,
 )
+from lightness.report.model_methods import fitted_sentences
 from lightness.report.model_panels import panel_plots
 from lightness.report.model_tables import (
     beside_published,
@@ -53,8 +54,7 @@ def model_finding(scores: Scores) -> str:
         )
     elif scores.human.score_labels and not scores.human.are_groups:
         sentences.append(f"Below, {_FBM}.")
-    if scores.fitted:
-        sentences.append(f"Fitted to data on these very figures: {series(scores.fitted)}.")
+    sentences += fitted_sentences(scores)
     if len(partly := scores.effects[scores.effects["effect"].isna()].index.unique("model")):
         sentences.append(
             f"{series(partly)} could not run on every figure (effects.csv says why), which rules "
@@ -98,6 +98,8 @@ def _sizes(scores: Scores) -> str:
     if scores.sizes is None or scores.table["r"].isna().all():
         return ""
     estimates = scores.sizes.loc[scores.table.index, ["r", "r_low", "r_high"]].dropna()
+    if (estimates["r_high"] - estimates["r_low"] == 2).all():  # with three illusions, any r fits
+        return ""
     values = ", ".join(f"{model} {_two_decimals(*row)}" for model, *row in estimates.itertuples())
     sentence = f"Correlation (r) of effects with people's magnitudes, with 95% interval: {values}"
     if scores.ceiling and pd.notna(ceiling := scores.ceiling["r"].value):

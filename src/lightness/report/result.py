@@ -59,6 +59,7 @@ class Result:
     def __repr__(self) -> str:
         document = self.document()
         lines = [f"{type(self).__name__}: {document.title}", document.stamp, *document.findings]
+        lines += [f"Note: {note}" for note in document.notes]
         if document.plots:
             lines.append(f"Plots: {', '.join(plot.name for plot in document.plots)}")
         return "\n  ".join(filter(None, lines))

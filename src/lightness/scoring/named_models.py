@@ -71,6 +71,7 @@ class NamedModel:
     parameters: dict[str, Any] = field(default_factory=dict)
     size_factor: float = 1.0
     fitted_to: tuple[str, ...] = ()  # names of studies
+    fitted_figures: tuple[str, ...] = ()  # as scoring.seen_figures labels them
 
     @property
     def takes_any_image(self) -> bool:
@@ -123,12 +124,14 @@ def named_models(
     listed = []
     for name, given in _listed(models):
         if callable(given):
-            model = NamedModel(_name_of(given), given)
+            figures = getattr(given, "fitted_figures", ())
+            model = NamedModel(_name_of(given), given, fitted_figures=figures)
         else:
             model = _from_word(given, presentation)
         if model.built_in and hasattr(model.source, "seed") and "seed" not in model.parameters:
             model = model.with_parameters(seed=seed)
-        fitted_to = (*model.attribute("fitted_to", ()), *model.fitted_to)
+        declared = model.attribute("fitted_to", ())
+        fitted_to = (*([declared] if isinstance(declared, str) else declared), *model.fitted_to)
         listed.append(replace(model, name=name or model.name, fitted_to=fitted_to))
     unfitted = {model.name for model in listed if not model.fitted_to}
     found: dict[str, NamedModel] = {}
@@ -237,6 +240,7 @@ def _fitted(path: Path, presentation: Presentation | None) -> NamedModel:
     try:
         fit = json.loads(path.read_text("utf-8"))
         word, parameters, studies = fit["model"], dict(fit["parameters"]), tuple(fit["fitted_to"])
+        figures = tuple(fit.get("figures", ()))
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is not a file that lightness fit wrote: {error!r}.") from error
     if not isinstance(word, str):
@@ -246,7 +250,7 @@ def _fitted(path: Path, presentation: Presentation | None) -> NamedModel:
         )
     model = _from_word(word, presentation, path.parent).with_parameters(**parameters)
     name = path.resolve().parent.name if path.name == FIT_FILE else path.stem
-    return replace(model, name=name, fitted_to=(*model.fitted_to, *studies))
+    return replace(model, name=name, fitted_to=(*model.fitted_to, *studies), fitted_figures=figures)
 
 
 def _saved_maps(folder: Path, presentation: Presentation | None) -> NamedModel:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from lightness.scoring.named_models import NamedModel
 from lightness.scoring.phenomena import Phenomena
 from lightness.scoring.presentation import Presentation
 from lightness.scoring.running import Runner
+from lightness.scoring.seen_figures import count_seen
 from lightness.scoring.sizes import FEWEST_ILLUSIONS, Estimate, correlation, kendall, scaled_error
 from lightness.study import Study
 
@@ -56,11 +58,18 @@ class Scores:
     def what_models_saw(self) -> str:
         return self.presentation.describe(self.predictions.widths_deg.values())
 
+    @cached_property
+    def figures_seen(self) -> dict[str, int]:
+        """How many of these figures each fitted model saw, with these people's data or others'."""
+        counts = {m.name: count_seen(m, self.study, self.human.figures) for m in self.models}
+        return {name: count for name, count in counts.items() if count}
+
     @property
     def fitted(self) -> list[str]:
         """The models that were fitted to data from this study, or from its paper."""
         names = {self.study.name, self.study.settings.published}
-        return [model.name for model in self.models if names & set(model.fitted_to)]
+        same_study = [model.name for model in self.models if names & set(model.fitted_to)]
+        return [name for name in same_study if name in self.figures_seen]
 
     def __repr__(self) -> str:
         table = self.table.dropna(axis="columns", how="all").round(2).to_string(na_rep="-")
