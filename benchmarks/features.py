@@ -2,9 +2,7 @@
 
 import os
 import shutil
-import sys
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -130,5 +128,5 @@ def features(old_python):
             [f"{run.seconds:.1f}" for run in old],
         ]
         row(feature.name, *(", ".join(map(str, cells)) for cells in columns))
-    if os.environ.get("DISPLAY") and find_spec("psychopy"):
-        print(command(sys.executable, HERE / "lab_timing.py").output)
+    if os.environ.get("DISPLAY") and (lab_python := os.environ.get("LIGHTNESS_LAB_PYTHON")):
+        print(command(lab_python, HERE / "lab_timing.py").output)

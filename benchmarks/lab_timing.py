@@ -1,7 +1,8 @@
 """Is the next trial ready within the 0.5 s blank, and does a wheel step resample nothing?
 
-    xvfb-run -s "-screen 0 3840x2160x24" uv run python benchmarks/lab_timing.py
+    xvfb-run -s "-screen 0 3840x2160x24" LAB_PYTHON benchmarks/lab_timing.py
 
+LAB_PYTHON is one that has PsychoPy.
 Readying a trial is saving the last row, drawing the blank and preparing the next pictures.
 """
 

@@ -4,8 +4,8 @@
                                     [--only peers|jobs|features ...]
 
 PYTHON is that of an environment with lightness 0.1. R's psych is timed if Rscript is on the path,
-and the lab window if there is a display. Inputs are drawn from the seed, which by default is a new
-one each time.
+and the lab window if there is a display and LIGHTNESS_LAB_PYTHON names a Python with PsychoPy.
+Inputs are drawn from the seed, which by default is a new one each time.
 """
 
 import argparse

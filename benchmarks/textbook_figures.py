@@ -14,6 +14,7 @@ import pandas as pd
 from stimupy import stimuli
 
 import lightness
+from lightness.stimuli.stimupy_repairs import repair_stimupy
 
 EACH = 12  # figures of each kind
 BLACK, GREY, WHITE = 0.0, 0.5, 1.0
@@ -147,6 +148,7 @@ def figures():
 
 
 if __name__ == "__main__":
+    repair_stimupy()
     models = {name: lightness.get_model(name) for name in sys.argv[1:] or ["hybrid", "flodog"]}
     rows = []
     for kind, width_deg, amplitude, luminance, targets in figures():

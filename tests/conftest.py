@@ -2,7 +2,7 @@ import os
 import subprocess
 
 import pytest
-from helpers import SCREEN, SMALL_STUDY, need
+from helpers import SCREEN, SMALL_STUDY, need, need_psychopy
 
 import lightness
 
@@ -25,7 +25,8 @@ def experiment1(tmp_path_factory):
 @pytest.fixture(scope="session")
 def x_display(tmp_path_factory):
     """The environment for a PsychoPy process on a virtual screen of its own."""
-    need("Xvfb", "xdotool", module="psychopy")
+    need("Xvfb", "xdotool")
+    need_psychopy()
     read, write = os.pipe()
     command = [
         "Xvfb",

@@ -16,6 +16,8 @@ from lightness.analysis.descriptives import t_tests
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
 SCREEN = (1920, 1200)  # whole CSS pixels at ratios 1, 1.25, 1.5 and 2
+# PsychoPy stops at Python 3.12, so its windows may run in another environment than the tests.
+LAB_PYTHON = os.environ.get("LIGHTNESS_LAB_PYTHON", sys.executable)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -42,11 +44,21 @@ def need(*programs, module=None):
     if module and not importlib.util.find_spec(module):
         lacking.append(f"the Python package {module}")
     if lacking:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(lacking)}")
+        _go_without(", ".join(lacking))
 
 
-def cli(*arguments, **options):
-    command = [sys.executable, "-m", "lightness", *map(str, arguments)]
+def need_psychopy():
+    probe = "import importlib.util as u; raise SystemExit(not u.find_spec('psychopy'))"
+    if subprocess.run([LAB_PYTHON, "-c", probe], check=False).returncode:
+        _go_without("PsychoPy, in this Python or in the one that LIGHTNESS_LAB_PYTHON names")
+
+
+def _go_without(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def cli(*arguments, python=sys.executable, **options):
+    command = [python, "-m", "lightness", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
 
 

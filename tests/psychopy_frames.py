@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from helpers import LAB_PYTHON
 from PIL import Image, ImageGrab
 
 from lightness.experiments.display import display_for
@@ -19,7 +20,7 @@ from lightness.study import load_study
 
 def psychopy_frames(environment, study, seed, indices, folder):
     """The first frame of each of these trials. A staircase stays at its start."""
-    command = [sys.executable, __file__, str(study), str(seed), str(folder), *map(str, indices)]
+    command = [LAB_PYTHON, __file__, str(study), str(seed), str(folder), *map(str, indices)]
     subprocess.run(command, env=environment, check=True, capture_output=True)
     for index in indices:
         with Image.open(folder / f"{index}.png") as image:

@@ -3,13 +3,12 @@
 import random
 import shutil
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from helpers import ROOT, SCREEN, cli, need, rows_of, until
+from helpers import LAB_PYTHON, ROOT, SCREEN, cli, rows_of, until
 from PIL import ImageGrab
 from playing import drawn, make_study, play, sit
 from psychopy_frames import psychopy_frames, without_text
@@ -73,7 +72,7 @@ class Participant:
 
 @contextmanager
 def seated(environment, folder, *arguments):
-    command = [sys.executable, *map(str, arguments)]
+    command = [LAB_PYTHON, *map(str, arguments)]
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:
@@ -223,7 +222,6 @@ def test_a_long_consent_text_is_agreed_to_only_at_its_end(x_display, tmp_path):
 
 
 def test_right_to_left_text_keeps_its_first_word_on_the_right_and_its_lines_in_order():
-    need(module="psychopy")
     lines = wrap("Y כן, N לא", lambda line: len(line) <= 5)
     assert [in_screen_order(line, right_to_left=True) for line in lines] == [",ןכ Y", "אל N"]
 
@@ -331,6 +329,16 @@ def test_calibrate_shows_patches_and_takes_typed_readings(x_display, tmp_path):
 )
 def test_an_unfit_screen_is_refused_before_consent(x_display, tmp_path, options, cause):
     study = make_study(tmp_path).path
-    result = cli("run", study, "--participant", "a", *options, env=x_display, timeout=120)
+    result = cli(
+        "run", study, "--participant", "a", *options, python=LAB_PYTHON, env=x_display, timeout=120
+    )
     assert result.returncode == 2
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("study", ["betz-2015", str(ROOT / "experiments" / "example")])
+def test_the_labs_python_draws_the_pictures_that_the_analysis_expects(x_display, tmp_path, study):
+    code = f"import lightness; print(lightness.load_study({study!r}).content_hash)"
+    no_cache = x_display | {"XDG_CACHE_HOME": str(tmp_path)}
+    in_the_lab = subprocess.check_output([LAB_PYTHON, "-c", code], env=no_cache, text=True)
+    assert in_the_lab.strip() == lightness.load_study(study).content_hash

@@ -159,9 +159,11 @@ def test_icc_against_r_and_pingouin():
     assert icc_2k(ratings)[0] == pytest.approx(theirs.at["ICC(A,k)", "ICC"])
 
 
-def test_ml_with_varimax_against_factor_analyzer(table):
-    from factor_analyzer import FactorAnalyzer
+def test_ml_with_varimax_against_factor_analyzer(table, monkeypatch):
+    from factor_analyzer import FactorAnalyzer, factor_analyzer
 
+    # It gives scikit-learn's check of the input a keyword that has since been renamed.
+    monkeypatch.setattr(factor_analyzer, "check_array", lambda data, **_: np.array(data))
     with no_warnings():
         theirs = FactorAnalyzer(3, rotation="varimax", method="ml").fit(table).loadings_
     ours = factor_analysis(table, 3).loadings.to_numpy()

@@ -209,3 +209,23 @@ def test_a_saved_stimulus_can_be_an_image_and_its_mask(tmp_path):
     again = study_with(tmp_path, 'image = "snake.npz"\nmask = "snake.npz"').stimulus("A")
     np.testing.assert_array_equal(again.luminance, snake.luminance)
     np.testing.assert_array_equal(again.labels, snake.labels)
+
+
+def test_a_function_of_ones_own_can_draw_with_stimupy(tmp_path):
+    code = (
+        "from stimupy.papers import RHS2007\n"
+        "def draw():\n"
+        "    figure = RHS2007.bullseye_thin()\n"
+        "    return figure['img'], figure['target_mask']\n"
+    )
+    study = study_with(tmp_path, 'function = "a.py:draw"', code)
+    done = cli(
+        "stimuli", study.path, "--out", tmp_path / "pictures"
+    )  # where nothing is repaired yet
+    assert done.returncode == 0, done.stderr
+
+
+def test_without_stimupy_the_message_gives_the_install_command(monkeypatch):
+    monkeypatch.setattr("lightness.stimuli.stimupy_bridge.distributions", lambda name: [])
+    with pytest.raises(InputError, match="pip install --no-deps stimupy=="):
+        draw_with_stimupy("papers.murray2020.snake", {})

@@ -88,7 +88,8 @@ def _module(path: Path, afresh: bool) -> ModuleType:
         sys.modules[package].__path__ = [str(path.parent)]
     name = f"{package}.{path.stem.replace('.', '_')}"
     if name not in sys.modules:
-        spec = spec_from_file_location(name, path, loader=_Loader(name, str(path)))
+        loader: Any = _Loader(name, str(path))
+        spec = spec_from_file_location(name, path, loader=loader)
         assert spec and spec.loader
         sys.modules[name] = module_from_spec(spec)
         try:

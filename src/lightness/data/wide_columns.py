@@ -72,7 +72,7 @@ def _numbers_people(column: int, values: dict[int, Array], is_first: bool) -> bo
         return rising or is_running(numbers)
     # Each person on two or three rows, one after the other.
     evenly = len(different) >= 10 and counts.max() <= 3 and is_running(different)
-    return is_first and evenly and bool((np.diff(numbers) >= 0).all() or np.ptp(counts) == 0)
+    return bool(is_first and evenly and ((np.diff(numbers) >= 0).all() or np.ptp(counts) == 0))
 
 
 def is_running(numbers: Array) -> bool:

@@ -19,13 +19,15 @@ from lightness.data.spreadsheet import write_csv
 from lightness.report.document import Document, readable
 from lightness.report.markup import latex_table, markdown_table
 from lightness.report.page import report_page
+from lightness.stimuli.stimupy_bridge import STIMUPY_VERSION
 
 FORMAT_VERSION = 2
 
 
 @cache
 def versions() -> dict[str, str]:
-    return {name: version(name) for name in ("lightness", "numpy", "scipy", "pandas", "stimupy")}
+    found = {name: version(name) for name in ("lightness", "numpy", "scipy", "pandas")}
+    return found | {"stimupy": STIMUPY_VERSION}
 
 
 def check_results_folder(out: str | Path, command: str, inputs: Iterable[Path] = ()) -> None:

@@ -1,6 +1,7 @@
 """A ``[[stimuli]]`` entry of a study file, and the way from it to a checked ``Stimulus``."""
 
 import reprlib
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
@@ -18,6 +19,7 @@ from lightness.stimuli.catalogue import CATALOGUE, LIGHTER_LABEL
 from lightness.stimuli.image_files import Levels, read_labels, read_luminance, read_width_deg
 from lightness.stimuli.stimulus import Drawing, Role, Stimulus, require_size
 from lightness.stimuli.stimupy_bridge import call_stimupy
+from lightness.stimuli.stimupy_repairs import repair_stimupy
 
 # Far less than one grey code at any level, yet more than rounding error.
 EQUAL_WITHIN = 1e-6
@@ -166,6 +168,8 @@ def _draw(entry: StimulusEntry, folder: Path, seed: int | None) -> Drawing:
 def _call(reference: str, folder: Path, arguments: dict[str, Any]) -> Drawing:
     # Run afresh, as each session does, so that no picture depends on those drawn before it.
     function = load_function(reference, folder, afresh=True)
+    if "stimupy" in sys.modules:  # the user's file may draw with it
+        repair_stimupy()
     try:
         result = function(**deepcopy(arguments))
     except Exception as error:

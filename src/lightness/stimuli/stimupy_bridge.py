@@ -11,7 +11,7 @@ import warnings
 import zipfile
 import zlib
 from contextlib import suppress
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +23,10 @@ from lightness._util.errors import InputError
 from lightness._util.writing import replace_file
 from lightness.stimuli.packing import Packed, pack, unpack
 from lightness.stimuli.stimulus import Drawing, require_size
+from lightness.stimuli.stimupy_repairs import repair_stimupy
 
 MURRAY_WHITE_CD_M2 = 89.0  # his white paper, which the display's white stands in for
+STIMUPY_VERSION = "1.2.0"  # its pictures must not change under a running study
 STORED = Path(__file__).with_name("stored")
 
 
@@ -33,7 +35,7 @@ def call_stimupy(function: str, /, **arguments: Any) -> Drawing:
     stored = STORED / f"{function}.npz"
     if not arguments and stored.is_file():
         return _from_file(stored)
-    call = repr((function, sorted(arguments.items()), version("stimupy")))
+    call = repr((function, sorted(arguments.items()), STIMUPY_VERSION))
     name = hashlib.sha256(call.encode()).hexdigest()[:24]
     cached = user_cache_path("lightness") / "stimuli" / f"{name}.npz"
     with suppress(OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile, zlib.error):
@@ -71,9 +73,15 @@ def draw_with_stimupy(function: str, arguments: dict[str, Any]) -> Drawing:
         raise InputError(
             f"{function!r} must start with 'stimuli.' or 'papers.', as in 'stimuli.sbcs.basic'."
         )
+    if STIMUPY_VERSION not in (found.version for found in distributions(name="stimupy")):
+        raise InputError(
+            f"This picture needs stimupy {STIMUPY_VERSION}. Install it with\n"
+            f"  pip install --no-deps stimupy=={STIMUPY_VERSION}"
+        )
     # stimupy warns about every rounded pixel, and its checkerboards change the warning filters.
     with warnings.catch_warnings(record=True):
         warnings.simplefilter("ignore")
+        repair_stimupy()
         try:
             result = _within_limit(pkgutil.resolve_name(f"stimupy.{module}:{name}"), arguments)
             luminance, labels = np.asarray(result["img"], dtype=float), result["target_mask"]
@@ -86,7 +94,7 @@ def draw_with_stimupy(function: str, arguments: dict[str, Any]) -> Drawing:
         # stimupy stretches each figure to 0..1, which destroys the ratios between and within them.
         low, high = result["original_range"]
         luminance = (low + (high - low) * luminance) / MURRAY_WHITE_CD_M2
-    origin = f"stimupy {version('stimupy')}, {function}"
+    origin = f"stimupy {STIMUPY_VERSION}, {function}"
     return Drawing(luminance, np.asarray(labels, dtype=np.int16), width_deg, origin=origin)
 
 

@@ -29,8 +29,10 @@ def _psychopy(module: str) -> Any:
     """Imported late: it is slow, and needs a display."""
     if importlib.util.find_spec("psychopy") is None:
         raise InputError(
-            "This needs PsychoPy. In the lightness folder, install it with\n"
-            '  uv sync --extra lab        or        pip install ".[lab]"'
+            "This needs PsychoPy, which runs on Python 3.10 to 3.12. In the lightness folder, run\n"
+            "  uv python pin 3.11\n"
+            "  uv sync --extra lab\n"
+            'or, with such a Python, pip install ".[lab]"'
         )
     try:
         return importlib.import_module(f"psychopy.{module}")

@@ -65,7 +65,7 @@ class MirBp(Weights):
 
     def _runs(self, energy: Energy) -> list[Array]:
         x = np.linspace(np.log10(self.lowest_lux), np.log10(self.highest_lux), self.levels)
-        costs = np.stack([energy.pixel_cost(level) for level in x], axis=-1)
+        costs = np.stack([energy.pixel_cost(np.asarray(level)) for level in x], axis=-1)
         squared_step = (x[1] - x[0]) ** 2  # the messages count in levels
         sides, twist = block_sides(energy) * squared_step, energy.twist * squared_step
         trees = sweeps(*energy.pixel.shape)

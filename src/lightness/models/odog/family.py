@@ -162,7 +162,7 @@ class Flodog(_FilterModel):
         return [(grids[scale], at_scale(scale)) for scale in SCALES]
 
     def _mixing_weights(self, scale: int) -> Array:
-        weights = np.exp(-0.5 * ((SCALES - scale) / _MIXING_SD) ** 2)
+        weights = np.exp(-0.5 * ((np.array(SCALES) - scale) / _MIXING_SD) ** 2)
         if PRESETS[self.preset].mixing_sums_to_one:
             return weights / weights.sum()
         return weights / (_MIXING_SD * np.sqrt(2 * np.pi))

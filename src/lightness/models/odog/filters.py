@@ -11,9 +11,9 @@ from lightness._util.arrays import Array
 from lightness.models.odog.grids import Grid, coarsest_step, gaussian
 
 ANGLES = np.radians([0, 30, 60, 90, 120, 150])
-SCALES = np.arange(7)
-SIGMAS_DEG = 3 / np.sqrt(2) * 2.0 ** (SCALES - 6)
-WEIGHTS = np.round(2 ** (-0.1 * (SCALES - 3)), 5)
+SCALES = range(7)
+SIGMAS_DEG = 3 / np.sqrt(2) * 2.0 ** (np.array(SCALES) - 6)
+WEIGHTS = np.round(2 ** (-0.1 * (np.array(SCALES) - 3)), 5)
 KEPT_BYTES = 270_000_000  # enough for all spectra of 1024 x 1024 pixels, in double precision
 
 
