@@ -219,9 +219,7 @@ def test_a_function_of_ones_own_can_draw_with_stimupy(tmp_path):
         "    return figure['img'], figure['target_mask']\n"
     )
     study = study_with(tmp_path, 'function = "a.py:draw"', code)
-    done = cli(
-        "stimuli", study.path, "--out", tmp_path / "pictures"
-    )  # where nothing is repaired yet
+    done = cli("stimuli", study.path, "--out", tmp_path / "pictures")  # not yet repaired there
     assert done.returncode == 0, done.stderr
 
 
