@@ -170,6 +170,14 @@ def test_ml_with_varimax_against_factor_analyzer(table, monkeypatch):
     assert_allclose(aligned(theirs[None], ours)[0], ours, atol=1e-3)
 
 
+def test_empty_cells_do_not_look_like_factors():
+    """Against complete noise, about half of these samples of pure noise would show a factor."""
+    rng = np.random.default_rng(0)
+    samples = (pd.DataFrame(rng.normal(size=(180, 14))) for _ in range(40))
+    found = [parallel_analysis(s.mask(rng.random(s.shape) < 0.25), 200).factors for s in samples]
+    assert np.count_nonzero(found) <= 6  # 2 are expected, and more than 6 once in 300 seeds
+
+
 def test_correlations_with_gaps_are_pairwise(table):
     gappy = table.mask(np.random.default_rng(0).random(table.shape) < 0.1)
     assert_allclose(correlations(gappy.to_numpy()), gappy.corr(), atol=1e-12)

@@ -10,7 +10,7 @@ from lightness._util.errors import InputError
 from lightness.analysis.descent import fit_draws
 from lightness.analysis.draws import Stream, in_batches, resample
 from lightness.analysis.factors import FactorSolution
-from lightness.analysis.retention import factor_eigenvalues, null_thresholds, retained
+from lightness.analysis.retention import empty_cells, factor_eigenvalues, null_thresholds, retained
 from lightness.analysis.rotation import aligned, congruence, rotate
 
 MOST_FAILED = 0.1
@@ -110,7 +110,7 @@ def bootstrap_factor_counts(
 ) -> pd.Series:
     """The share of the same draws in which parallel analysis chooses each number of factors."""
     values = in_canonical_order(table)
-    thresholds = null_thresholds(len(table), table.shape[1], draws, seed, workers, resampled=True)
+    thresholds = null_thresholds(empty_cells(table), draws, seed, workers, resampled=True)
 
     def batch(streams: list[Stream]) -> Array:
         return retained(factor_eigenvalues(resample(values, streams)[1]), thresholds)

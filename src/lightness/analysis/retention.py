@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lightness._util.arrays import Array
+from lightness._util.arrays import Array, Mask
 from lightness.analysis.correlation import (
+    correlations,
     diagonals,
+    factorable,
     factorable_correlations,
     turned,
     unit_diagonal,
@@ -20,6 +22,8 @@ from lightness.analysis.rotation import rotate
 
 DRAWS = 1000
 _RESAMPLES = 5  # of each sample of noise, which costs more to draw than to resample
+_WITH_GAPS_AT_ONCE = 10  # samples of noise, each as large as the data
+_LEAST_EIGENVALUE = 1e-3
 _MOST_TRIED = 8  # by MAP and VSS, as in psych
 
 
@@ -44,7 +48,7 @@ def parallel_analysis(
     """As ``psych::fa.parallel(fm = "ml", quant = .95)``: against independent normal data."""
     matrices = factorable_correlations(table)[None]
     observed = _reduced_eigenvalues(matrices, extract(matrices, 1).loadings)[0]
-    thresholds = null_thresholds(len(table), table.shape[1], draws, seed, workers)
+    thresholds = null_thresholds(empty_cells(table), draws, seed, workers)
     return Parallel(int(retained(observed, thresholds)), observed, thresholds, draws)
 
 
@@ -65,20 +69,29 @@ def _reduced_eigenvalues(matrices: Array, loadings: Array) -> Array:
     return np.linalg.eigvalsh(reduced)[:, ::-1]
 
 
+def empty_cells(table: pd.DataFrame) -> Mask:
+    """Which cells are empty, with the rows sorted so that people's order plays no part."""
+    empty = table.isna().to_numpy()
+    return empty[np.lexsort(empty.T)]
+
+
 def null_thresholds(
-    people: int,
-    items: int,
+    empty: Mask,
     draws: int = DRAWS,
     seed: int = 0,
     workers: int | None = None,
     resampled: bool = False,
     quantile: float | list[float] = 0.95,
 ) -> Array:
-    """That quantile of each factor eigenvalue in noise.
+    """That quantile of each factor eigenvalue in noise of people x illusions.
+
+    The noise has the data's ``empty`` cells. A correlation from fewer people strays further from
+    zero, and against complete noise that would look like a factor.
 
     A bootstrap draw carries sampling error twice, and would show too many factors against plain
     noise. With ``resampled`` the noise is resampled too.
     """
+    people, items = empty.shape
 
     def noise(stream: Stream) -> Array:
         """Bartlett's decomposition draws the covariance matrix without drawing the people."""
@@ -87,18 +100,35 @@ def null_thresholds(
         diagonals(root)[:] = np.sqrt(rng.chisquare(people - 1 - np.arange(items), (size, items)))
         return unit_diagonal(root @ turned(root))
 
+    def noise_with_gaps(stream: Stream) -> Array:
+        values = stream.rng.standard_normal((stream.draws, people, items))
+        return _made_factorable(correlations(np.where(empty, np.nan, values)))
+
     def resampled_noise(stream: Stream) -> Array:
-        return resample(stream.rng.standard_normal((people, items)), [stream])[1]
+        return resample(np.where(empty, np.nan, stream.rng.standard_normal(empty.shape)), [stream])[
+            1
+        ]
 
     def batch(streams: list[Stream]) -> Array:
         if resampled:
             stacks = [resampled_noise(part) for part in in_parts(streams, _RESAMPLES)]
+        elif empty.any():
+            stacks = [noise_with_gaps(part) for part in in_parts(streams, _WITH_GAPS_AT_ONCE)]
         else:
             stacks = [noise(stream) for stream in streams]
         return factor_eigenvalues(np.concatenate(stacks))
 
     batches = in_batches(batch, draws, items, [seed, 1], workers)
     return np.quantile(np.concatenate(batches), quantile, axis=0)
+
+
+def _made_factorable(matrices: Array) -> Array:
+    """Correlations from different people can contradict each other: an eigenvalue is negative."""
+    unfit = ~factorable(matrices)
+    values, vectors = np.linalg.eigh(matrices[unfit])
+    raised = vectors * np.maximum(values, _LEAST_EIGENVALUE)[:, None, :]
+    matrices[unfit] = unit_diagonal(raised @ turned(vectors))
+    return matrices
 
 
 def factors_found(table: pd.DataFrame, seed: int = 0, workers: int | None = None) -> int:
@@ -108,8 +138,7 @@ def factors_found(table: pd.DataFrame, seed: int = 0, workers: int | None = None
     chance of 0.95^250.
     """
     eigenvalues = factor_eigenvalues(factorable_correlations(table)[None])[0]
-    people, items = table.shape
-    bounds = null_thresholds(people, items, DRAWS // 4, seed, workers, quantile=[0.75, 1])
+    bounds = null_thresholds(empty_cells(table), DRAWS // 4, seed, workers, quantile=[0.75, 1])
     most, fewest = retained(eigenvalues, bounds)
     if most == fewest:
         return int(most)

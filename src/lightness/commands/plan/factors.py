@@ -96,7 +96,7 @@ def _outcome(studies: _Studies, truth: Array, seed: int, workers: int | None) ->
     samples, (items, factors) = len(studies.kept), truth.shape
     # The few people by whom samples differ hardly move the thresholds, so they are drawn once.
     people = max(round(studies.kept.mean()), items + 2)
-    thresholds = null_thresholds(people, items, _NOISE_DRAWS, seed, workers)
+    thresholds = null_thresholds(np.zeros((people, items), bool), _NOISE_DRAWS, seed, workers)
     found = retained(studies.eigenvalues, thresholds) == factors
     worst = np.einsum("bkk->bk", congruence(truth, studies.loadings)).min(axis=1)
     success = (found & (worst >= GOOD_CONGRUENCE)).sum() / samples
