@@ -282,7 +282,7 @@ def test_two_people_who_answered_alike_are_two(tmp_path):
 
 def test_rows_that_are_labelled_practice_are_never_averaged_in(tmp_path):
     write_rows(tmp_path / "p.csv", run("p", 90, task="Practice")[:1] + run("p", task="match"))
-    with pytest.raises(InputError, match=r"only = { 'task' = \['match'\] }"):
+    with pytest.raises(InputError, match=r"skip = { 'task' = \['Practice'\] }"):
         lightness.analyze(tmp_path)
     result = lightness.analyze(tmp_path, columns={"only": {"task": ["match"]}})
     assert white(result) == pytest.approx(10)

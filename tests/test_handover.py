@@ -86,6 +86,17 @@ def test_one_session_does_not_pay_for_a_second_submission(collected):
     assert "finished outside it" in first["detail"]
 
 
+def test_a_session_resumed_through_a_new_submission_pays_that_one(collected, tmp_path):
+    study, ids = collected
+    rows = rows_of(next((study.folder / "data").glob(f"{ids[5]}*")))
+    write_rows(tmp_path / "first.csv", rows[:6])
+    resumed = rows[:6] + [row | {"prolific_session": "again"} for row in rows[6:]]
+    write_rows(tmp_path / "second.csv", resumed)
+    export = pd.DataFrame({"Submission id": ["6a1bSUB5", "again"], "Participant id": ids[5]})
+    table = lightness.prolific(export.assign(Status="AWAITING REVIEW"), tmp_path, study)
+    assert list(table["action"]) == ["review", "approve"]
+
+
 def test_a_mistyped_id_is_paid_by_its_submission(collected):
     study, ids = collected
     table = payment_of(f"{ids[5]}0", "6a1bSUB5", study)

@@ -15,25 +15,31 @@ _MOST_WORDS_IN_A_LABEL = 3
 def refuse_unmarked_practice(trials: Cells) -> None:
     """Programs label practice in a column, or by a loop, of the author's choosing."""
     table, mapping = trials.table, trials.mapping
-    explained = {table.find(name) for name in (*mapping.only, *mapping.conditions)}
+    all_real = [name for name, values in mapping.skip.items() if values == ()]
+    explained = {table.find(name) for name in (*mapping.only, *mapping.conditions, *all_real)}
     trials = trials.only([not practice for practice in trials.flags("practice")])
     for column, name in enumerate(table.header):
         texts = {table.rows[row][column].strip() for row in trials.rows}
         marks = {text for text in texts if _marks_practice(name.casefold(), text.casefold())}
-        others = texts - marks
         # What all trials have in common, such as the experiment's name, sets none of them apart.
-        sets_apart = others or any(text.casefold() == "practice" for text in marks)
+        sets_apart = texts != marks or any(text.casefold() == "practice" for text in marks)
         if marks and sets_apart and column not in explained:
             row = next(row for row in trials.rows if table.rows[row][column].strip() in marks)
+            leave_out = f"skip = {{ {name!r} = {sorted(marks)} }}"
+            if name.casefold().endswith(_LOOP_COUNTERS):
+                leave_out = f"only = {{ {name!r} = '' }}"
             raise InputError(
-                f"{table.where(row)}: {name} says that this trial is practice. Say which rows "
-                f"count, under [columns]: only = {{ {name!r} = {sorted(others) or ['...']} }}"
+                f"{table.where(row)}: {name} suggests that this trial is practice.\n"
+                f"To leave out such trials, put under [columns]: {leave_out}\n"
+                f"If they are real ones, put: skip = {{ {name!r} = [] }}"
             )
 
 
 def _marks_practice(name: str, text: str) -> bool:
+    if "practice" in name and "." in name:  # a part of a PsychoPy loop or screen
+        return bool(text) and name.endswith(_LOOP_COUNTERS)
     if "practice" in name:
-        return bool(text) if name.endswith(_LOOP_COUNTERS) else text in YES
+        return text in YES
     return "practice" in text and len(text.split()) <= _MOST_WORDS_IN_A_LABEL
 
 

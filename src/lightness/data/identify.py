@@ -132,12 +132,19 @@ def design_from_data(
 
 
 def usual_stimulus_sets(sessions: Sequence[Session]) -> frozenset[frozenset[str]]:
-    """The sets of stimuli that a group of people had, as when groups saw different figures."""
+    """The sets of stimuli that a group of people had, as when groups saw different figures.
+
+    A part of someone else's set is also what a dropout has, so that takes more than a few people.
+    """
     people: dict[str, set[str]] = defaultdict(set)
     for session in sessions:
         people[session.participant.casefold()].update(session.trials["stimulus"])
     counts = Counter(map(frozenset, people.values()))
-    return frozenset(own for own, count in counts.items() if count > max(1, _FEW * len(people)))
+    return frozenset(
+        own
+        for own, count in counts.items()
+        if count > 1 and (count > _FEW * len(people) or not any(own < other for other in counts))
+    )
 
 
 def _done(study: Study, session: Session, types: set[TrialType]) -> set[str]:

@@ -38,6 +38,7 @@ from lightness.data.stimulus_names import (
 )
 from lightness.data.tables import SUFFIXES, Table, as_table, parse_table
 from lightness.data.trials import read_sessions
+from lightness.data.visits import number_visits
 from lightness.data.wide import could_be_wide
 from lightness.data.wide_study import wide_study
 from lightness.study import BUILTIN_STUDIES, Study, StudyLike, load_study
@@ -232,7 +233,9 @@ class _Found:
         if task := task_of(cells):
             sessions = read_sessions(cells, task, record, self.conditions, self.keep_rows)
             self.sessions += sessions
-            if not sessions:
+            if not sessions and (self.mapping.only or self.mapping.skip):
+                record.skip("no wanted trials", "the mapping's only or skip leaves none")
+            elif not sessions:
                 record.skip("no trials", "no whole row names a stimulus")
         elif not table.rows:
             record.skip("no trials", "it has a header and nothing else")
@@ -278,6 +281,7 @@ def _from_sessions(found: _Found, known: Study | None) -> Data:
     task = _main_task(sessions, study)
     drop(lambda session: session.task != task, "another study")
 
+    number_visits(sessions, found.mapping.visit_values)
     optional: frozenset[str] = frozenset()
     stated = study is not None
     if study is None:

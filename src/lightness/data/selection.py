@@ -72,7 +72,7 @@ def _version_notes(sessions: list[Session], design: Design) -> list[str]:
     if design.stated and (other := sum(s.counts() != design.counts for s in sessions)):
         notes.append(
             f"Sessions that were run to their end with other trials than the study file now has: "
-            f"{other}. They are kept. A figure that was added later rests on fewer people."
+            f"{other}. They are kept."
         )
     return notes
 
@@ -85,6 +85,11 @@ def _notes_on_lost_trials(selection: Selection, design: Design) -> list[str]:
         notes.append(
             f"Most people have several complete sessions, and only the {selection.repeats} is "
             "used. If they are blocks or visits that belong together, give --repeats pool."
+        )
+    if not design.stated and any(left.reason == "other pictures" for left in selection.exclusions):
+        notes.append(
+            "If the study's pictures were only added to, give --study: it keeps the sessions that "
+            "are now left out for other pictures."
         )
     if not design.stated and selection.sessions:
         lengths = [len(session.trials) for session in selection.sessions]

@@ -19,6 +19,7 @@ from lightness.tasks import TASKS
 from lightness.tasks.results import Results, TrialType
 
 Repeats = Literal["first", "last", "separate", "pool"]
+SUBMISSION_FACTS = ("prolific_study", "prolific_session")  # those of a session's last trial
 
 
 def id_key(participant: str) -> str:
@@ -73,6 +74,7 @@ class Session:
     planned_trials: int = 0  # as one of our runners stated, practice included
     practice_numbers: tuple[int, ...] = ()
     picture_hash: str = ""  # empty in another program's files
+    visit_label: str = ""  # as the file has it
     visit: int | None = None
     damage: str = ""
     reversed: Sequence[str] = ()  # stimuli whose targets' names were swapped on reading
@@ -105,8 +107,10 @@ class Session:
         return self.trials[list(dict.fromkeys([*names, results.answer_column]))].tolist()
 
     def joined(self, later: "Session") -> "Session":
+        last = max(self, later, key=lambda part: part.trials["trial"].max(initial=0))
         return replace(
             self,
+            facts=self.facts | {name: last.facts[name] for name in SUBMISSION_FACTS},
             files=self.files + later.files,
             trials=np.concatenate([self.trials, later.trials]),
             finished=self.finished or later.finished,

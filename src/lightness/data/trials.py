@@ -17,16 +17,15 @@ from lightness.data.cell_text import as_number
 from lightness.data.cells import Cells, is_ours, spelling
 from lightness.data.conditions import Conditions, name_conditions
 from lightness.data.files import FileRecord
-from lightness.data.sessions import PackedRows, Session
+from lightness.data.sessions import SUBMISSION_FACTS, PackedRows, Session
 from lightness.tasks import TASKS
 from lightness.tasks.results import Results
 
 Run = tuple[str, ...]  # the participant, then whatever tells that person's runs apart
 
 _PILOT_ID = re.compile(r"(pilot|test)[\W_]*\d*", re.IGNORECASE)
-_NUMBERED = re.compile(r"\D*(\d{1,9})(?:[.,]0+)?\D*")
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")
-# The columns that are the same throughout a session.
+# The columns that hold for a whole session.
 FACTS = (
     "session",
     "study",
@@ -46,8 +45,7 @@ FACTS = (
     "screen_height_cm",
     "distance_cm",
     "gamma_estimate",
-    "prolific_study",
-    "prolific_session",
+    *SUBMISSION_FACTS,
 )
 
 
@@ -80,12 +78,24 @@ def read_sessions(
 
 
 def _wanted(cells: Cells) -> Cells:
-    """The rows that the mapping's ``only`` lets through."""
+    """The rows that the mapping's ``only`` and ``skip`` let through."""
     for name, values in cells.mapping.only.items():
-        allowed = {spelling(str(v)) for v in (values if isinstance(values, tuple) else [values])}
-        found = cells.each(cells.table.require(name), lambda _, text: spelling(text))
-        cells = cells.only([value in allowed for value in found])
+        allowed = _spellings(values)
+        # PsychoPy writes no column for a loop that did not run, which is as good as an empty one.
+        column = cells.table.find(name) if "" in allowed else cells.table.require(name)
+        cells = cells.only([value in allowed for value in _spelled(cells, column)])
+    for name, values in cells.mapping.skip.items():
+        skipped, column = _spellings(values), cells.table.find(name)
+        cells = cells.only([value not in skipped for value in _spelled(cells, column)])
     return cells
+
+
+def _spellings(values: object) -> set[str | float]:
+    return {spelling(str(v)) for v in (values if isinstance(values, tuple) else [values])}
+
+
+def _spelled(cells: Cells, column: int | None) -> list[str | float]:
+    return cells.each(column, lambda _, text: spelling(text))
 
 
 def _stimuli(cells: Cells) -> list[str]:
@@ -155,6 +165,8 @@ def _session(
     participant, label, started_at, visit = run
     first_row = replace(cells, rows=cells.rows[:1])
     facts = {name: sys.intern(table.text(cells.rows[0], cells.column(name))) for name in FACTS}
+    # Someone who resumes through a new submission is paid through that one.
+    facts |= {name: table.text(cells.rows[-1], cells.column(name)) for name in SUBMISSION_FACTS}
     _check_start(first_row, participant, facts["format_version"])
 
     answered = [bool(text) for text in cells.texts(results.answer_column)]
@@ -172,7 +184,7 @@ def _session(
         pilot=first_row.flags("pilot")[0] or bool(_PILOT_ID.fullmatch(participant)),
         simulated=first_row.flags("simulated")[0] or participant.startswith("simulated-"),
         finished=any(cells.flags("finished")) or not cells.has("finished"),
-        visit=_visit_number(visit, first_row),
+        visit_label=visit,
         damage=f"; row {table.lines[unanswered[0]]} has no answer" if unanswered else "",
     )
     if session.ours:
@@ -188,19 +200,6 @@ def _session(
     else:
         refuse_merged_stimuli(real, session.trials, results)
     return session
-
-
-def _visit_number(text: str, first_row: Cells) -> int | None:
-    """From the mapping, or from the one number in a label such as V2."""
-    mapped = {spelling(label): number for label, number in first_row.mapping.visit_values.items()}
-    if not text or spelling(text) in mapped:
-        return mapped.get(spelling(text))
-    if match := _NUMBERED.fullmatch(text):
-        return int(match[1])
-    raise InputError(
-        f"{first_row.table.where(first_row.rows[0])}: the visit {text!r} has no number. Put the "
-        f"visits in order under [columns], as in: visit_values = {{ {text!r} = 1, ... }}"
-    )
 
 
 def _check_start(first_row: Cells, participant: str, version: str) -> None:

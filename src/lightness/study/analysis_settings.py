@@ -41,6 +41,7 @@ class ColumnMap(Settings):
     expected_side: str = "expected_side"
     # Only rows that have these values are trials, as in { task = "match" }.
     only: dict[str, Value | tuple[Value, ...]] = Field(default_factory=dict)
+    skip: dict[str, Value | tuple[Value, ...]] = Field(default_factory=dict)  # and these are not
     stimulus_values: dict[str, str] = Field(default_factory=dict)
     target_values: dict[str, Literal["lighter", "darker"]] = Field(default_factory=dict)
     rotation_values: dict[str, Literal[0, 180]] = Field(default_factory=dict)
