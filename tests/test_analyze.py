@@ -159,3 +159,29 @@ def test_the_other_choice_of_exclusions_is_what_that_option_gives(
         other.people,
         other.structure.parallel.factors,
     )
+
+
+@pytest.fixture(scope="module")
+def with_a_late_figure(small_study, tmp_path_factory):
+    """Only 20 of 80 simulated people have Snake."""
+    folder = tmp_path_factory.mktemp("late")
+    simulated = lightness.simulate(small_study, 80, folder / "trials")
+    table = lightness.analyze(simulated, small_study, models="none", factors=0).magnitudes.copy()
+    table.iloc[20:, table.columns.get_loc("Snake")] = float("nan")
+    options = {"models": "highpass", "factors": 1, "bootstrap": 0, "confirm": "groups"}
+    return lightness.analyze(table, small_study, folder / "results", **options), folder / "results"
+
+
+def test_the_confirmatory_model_leaves_out_what_most_people_lack(with_a_late_figure):
+    result, _ = with_a_late_figure
+    assert result.follow_ups.confirmatory.n == result.people
+
+
+def test_the_methods_name_a_figure_that_fewer_people_had(with_a_late_figure):
+    assert "had a magnitude for Snake (20)" in with_a_late_figure[0].document().methods
+
+
+def test_a_results_folder_gives_the_noise_ceiling_of_its_analysis(with_a_late_figure, small_study):
+    result, folder = with_a_late_figure
+    again = lightness.score(small_study, "highpass", means=folder)
+    assert again.ceiling["error"] == pytest.approx(result.scores.ceiling["error"])

@@ -81,6 +81,20 @@ def test_other_repetitions_lose_nobody(tmp_path, task, before, after):
     assert analyze(tmp_path).people == 4
 
 
+def test_a_pair_that_was_turned_round_keeps_its_earlier_answers(tmp_path):
+    pair = ["Squares (target_size=1)", "Squares (target_size=2)"]
+    for wave, order in (("early", pair), ("late", pair[::-1])):
+        collect(tmp_path, wave, 2, task="forced_choice", repetitions=f"1\npairs = {[order]}")
+    result = analyze(tmp_path, models="highpass", out=tmp_path / "results")
+    assert result.choices.proportions["answers"].sum() == len(result.trials) == 4 * 6
+
+
+def test_a_setting_changed_after_the_last_session_is_pointed_out(tmp_path):
+    collect(tmp_path, "early", 2)
+    (tmp_path / "study.toml").write_text(STUDY.format(**FIRST) + "width_deg = 3")
+    assert any("as it is now" in note for note in analyze(tmp_path).notes)
+
+
 def test_a_removed_level_is_named_with_a_remedy_that_works(tmp_path):
     collect(tmp_path, "early", 2, sizes=[1, 1.5, 2])
     earlier = shutil.copy(tmp_path / "study.toml", tmp_path / "earlier.toml")

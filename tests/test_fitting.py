@@ -172,6 +172,17 @@ def test_other_figures_of_the_same_study_count_as_unseen(on_shared_figures):
     assert (scores.fitted, scores.figures_seen) == ([], {})
 
 
+def test_a_figure_is_known_again_as_a_stimupy_call(tmp_path):
+    entry = 'name = "A"\nstimupy = "papers.RHS2007.WE_thick"'
+    (tmp_path / "study.toml").write_text(f'name = "own"\n[[stimuli]]\n{entry}')
+
+    def model(luminance, pixels_per_degree):
+        return luminance + 1
+
+    model.fitted_to = "kobayashi-shapiro-1"
+    assert lightness.score(tmp_path, model).figures_seen == {"model": 1}
+
+
 def test_a_fit_to_a_copy_is_marked_on_the_original(tmp_path):
     copy = lightness.new_study(tmp_path / "copy", "kobayashi-shapiro-2")
     lightness.fit(copy, "highpass", {"box_deg": (1, 2)}, tmp_path / "mine", samples=4)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import tomli
 from test_designs import run
 
 import lightness
@@ -28,13 +29,27 @@ def means(result):
         ("isPractice", "True", "False"),
     ],
 )
-def test_practice_stops_the_analysis_until_the_mapping_leaves_it_out(column, practice, real):
+def test_practice_stops_the_analysis_with_two_remedies_that_work(column, practice, real):
     def rows(name):
         return run(name, -90, **{column: practice})[:2] + run(name, **{column: real})
 
-    with pytest.raises(InputError, match=rf"only = {{ '{column}' = \['{real}'\] }}"):
+    with pytest.raises(InputError, match="this trial is practice") as stop:
         analyze(rows)
-    assert means(analyze(rows, columns={"only": {column: [real]}}))["White"] == 10
+    leave_out, keep = (tomli.loads(line.split(": ")[1]) for line in str(stop.value).split("\n")[1:])
+    assert means(analyze(rows, columns=leave_out))["White"] == 10
+    assert len(analyze(rows, columns=keep).trials) == 4 * 14
+
+
+def test_a_file_with_no_practice_loop_passes_the_mapping_for_one():
+    assert analyze(run, columns={"only": {"practice.thisN": ""}}).people == 4
+
+
+def test_a_key_pressed_after_practice_marks_no_trial():
+    def rows(name):
+        first, *others = run(name)
+        return [first | {"practice_done_key.keys": "y"}, *others]
+
+    assert len(analyze(rows).trials) == 4 * 12
 
 
 def test_a_name_that_all_trials_share_is_no_mark_of_practice():
@@ -78,10 +93,19 @@ def test_visits_in_words_need_their_order():
     def rows(name):
         return run(name, 20, time="post") + run(name, 10, time="pre")
 
-    with pytest.raises(InputError, match="the visit 'post' has no number"):
+    with pytest.raises(InputError, match="order of the visits post, pre cannot be told"):
         analyze(rows, columns={"visit": "time"})
     columns = {"visit": "time", "visit_values": {"pre": 1, "post": 2}}
     assert means(analyze(rows, columns=columns, repeats="first"))["White"] == 10
+
+
+def test_visits_in_different_units_need_their_order():
+    with pytest.raises(InputError, match="visit_values"):
+        analyze(lambda name: run(name, 10, visit="2 weeks") + run(name, 20, visit="1 month"))
+
+
+def test_one_visit_needs_no_number():
+    assert analyze(lambda name: run(name, visit="baseline")).people == 4
 
 
 def test_groups_that_saw_different_figures_are_both_kept():
@@ -139,6 +163,11 @@ def nulling(unit):
 def test_offsets_are_on_the_files_own_scale(scale, unit):
     result = analyze(nulling(unit), columns={"scale": scale, "levels": "linear"})
     assert means(result)["White"] == pytest.approx(255 * 0.05, abs=0.1)
+
+
+def test_the_median_slope_counts_perfectly_separated_answers_as_the_steepest():
+    tables = {table.name: table.data for table in analyze(nulling(1)).document().tables}
+    assert tables["psychometric_summary"].at["White", "median_slope"] == np.inf
 
 
 def test_offsets_in_grey_levels_are_refused():

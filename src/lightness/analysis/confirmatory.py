@@ -73,9 +73,12 @@ def confirmatory_analysis(table: pd.DataFrame, groups: Mapping[str, str]) -> Con
     complete = table[list(groups)].dropna()
     people, items = complete.shape
     if people < items + 2:
+        lacking = table[list(groups)].isna().sum().sort_values(ascending=False)
+        names = listing(lacking.index[lacking > 0][:3])
         raise InputError(
             f"--confirm groups: {people} people have all {items} illusions, and the model needs at "
-            f"least {items + 2}. Leave out --confirm."
+            f"least {items + 2}. Leave out --confirm"
+            + (f", or --ignore those that most often lack, such as {names}." if names else ".")
         )
     # The model fits the same at any scale of each illusion, so correlations serve as covariances.
     observed = factorable_correlations(complete)

@@ -9,6 +9,7 @@ from lightness._util.errors import no_warnings
 from lightness.analysis.descriptives import varies
 from lightness.data.people import FEWEST_IN_GROUP, People
 
+CONFIRMATORY_FACTOR = " (confirmatory factor)"  # after its name, among the measures
 FEWEST_FOR_CORRELATION = 4
 _KEYS = ["variable", "kind", "measure"]
 _CORRELATIONS = [*_KEYS, "r", "low", "high", "rho", "n", "p_uncorrected", "p"]

@@ -62,6 +62,8 @@ def magnitude_findings(analysis: Analysis, summary: pd.DataFrame) -> list[str]:
         f"The median ICC is {number(icc.median())}{among}. An ICC is a magnitude's reliability: 1 "
         "if people's differences repeat exactly when the figure is rotated, 0 if not at all."
     )
+    if analysis.sessions > analysis.people:
+        reliability += " They are for the mean of a person's visits; one visit's would be lower."
     widths = (illusions["icc_high"] - illusions["icc_low"].fillna(-np.inf)).dropna()
     if (widths > _WIDE_ICC_INTERVAL).mean() > 0.5:
         reliability += f" These are rough: most intervals are over {_WIDE_ICC_INTERVAL} wide."
@@ -70,6 +72,8 @@ def magnitude_findings(analysis: Analysis, summary: pd.DataFrame) -> list[str]:
 
 def magnitude_notes(analysis: Analysis, summary: pd.DataFrame) -> list[str]:
     notes = []
+    if analysis.trials is not None and (fewer := figures_with_fewer_people(analysis)):
+        notes.append(fewer)
     if summary["reversed"].any():
         names = listing(summary.index[summary["reversed"]])
         notes.append(f"Reversed, with a 95% interval wholly below zero: {names}.")
@@ -82,6 +86,16 @@ def magnitude_notes(analysis: Analysis, summary: pd.DataFrame) -> list[str]:
     if analysis.range_ends is not None and analysis.range_ends.any():
         notes.append(_range_note(analysis, analysis.range_ends))
     return notes
+
+
+def figures_with_fewer_people(analysis: Analysis) -> str:
+    """A sentence that names the figures for which some people have no magnitude, if any."""
+    assert analysis.magnitudes is not None
+    counts = analysis.magnitudes.count().sort_values(kind="stable")
+    fewer = [f"{name} ({count})" for name, count in counts.items() if count < analysis.people]
+    if not fewer:
+        return ""
+    return f"Fewer than all {analysis.people} people had a magnitude for {listing(fewer, 6)}."
 
 
 def _range_note(analysis: Analysis, counts: pd.Series) -> str:
@@ -117,7 +131,7 @@ def magnitude_section(
         None if published is None else published["mean"],
         [study.label(name) for name in people],
     )
-    about = f"Each person's magnitudes, and the mean of all {len(people)}."
+    about = f"The magnitudes of each of {len(people)} people, and each figure's mean."
     plot = Plot("magnitudes", about, draw, is_main=True)
     if len(people) > plots.MOST_DOTS:
         plot.caption += f" Only {plots.MOST_DOTS} of them have dots."

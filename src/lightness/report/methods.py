@@ -10,7 +10,7 @@ import pandas as pd
 
 from lightness.report.document import plural, series
 from lightness.report.factor_sections import suggestions
-from lightness.report.magnitude_sections import UNITS
+from lightness.report.magnitude_sections import UNITS, figures_with_fewer_people
 from lightness.report.output import versions
 from lightness.report.sample import Sample
 
@@ -177,6 +177,10 @@ def _procedure(analysis: Analysis, facts: pd.DataFrame) -> list[str]:
             sentences.append(f"A session began with {practice}, which we did not analyse.")
         if session.break_every:
             sentences.append(f"A break was offered after every {session.break_every} trials.")
+    if (versions := facts.loc[facts["study_hash"] != "", "study_hash"].str.lower().nunique()) > 1:
+        sentences.append(
+            f"The study was edited while it ran, and we pooled {versions} versions of it."
+        )
     sentences.append(f"Each session gave {_spread(facts['n_trials'], ' analysed trials', 7)}.")
     if analysis.magnitudes is not None and analysis.by_person is not None:
         sentences.append(f"Each figure had {_spread(analysis.by_person['n'], ' of them', 7)}.")
@@ -210,8 +214,13 @@ def _measures(analysis: Analysis) -> list[str]:
             "Each mean magnitude was tested against zero by a two-sided t-test over observers, "
             "without correction. Cohen's d was the mean divided by the SD."
         )
+        if fewer := figures_with_fewer_people(analysis):
+            sentences.append(f"{fewer} Each mean, and each correlation, used those who had one.")
         if summary["icc"].notna().any():
-            sentences.append("Reliability was ICC(2,k) over the rotations (Shrout & Fleiss, 1979).")
+            pooled = ", with visits averaged" if analysis.sessions > analysis.people else ""
+            sentences.append(
+                f"Reliability was ICC(2,k) over the rotations{pooled} (Shrout & Fleiss, 1979)."
+            )
     return sentences
 
 

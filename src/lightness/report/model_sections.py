@@ -53,7 +53,7 @@ def model_finding(scores: Scores) -> str:
             f"{plural(len(is_clear), 'difference')} between two models' scores."
         )
     elif scores.human.score_labels and not scores.human.are_groups:
-        sentences.append(f"Below, {_FBM}.")
+        sentences.append(f"In the table of scores, {_FBM}.")
     sentences += fitted_sentences(scores)
     if len(partly := scores.effects[scores.effects["effect"].isna()].index.unique("model")):
         sentences.append(

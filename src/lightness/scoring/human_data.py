@@ -13,6 +13,7 @@ from lightness._util.errors import InputError, listing
 from lightness.analysis.descriptives import direction
 from lightness.analysis.factors import FactorSolution, matching_groups
 from lightness.data.loadings import read_by_illusion, read_loadings
+from lightness.data.tables import read_table
 from lightness.scoring.choices import expected_choices, observed_choices
 from lightness.scoring.fbm import Weighting
 from lightness.scoring.human import HumanData
@@ -198,11 +199,20 @@ def _summary_beside(loadings: Means | Loadings | None) -> Path | None:
     return folder / "summary.csv" if is_results else None
 
 
+def _people_beside(means: Path) -> pd.DataFrame | None:
+    """The magnitudes behind an analysis's means. They name people, so a copy may lack them."""
+    path = means.with_name("magnitudes.csv")
+    if means != _summary_beside(means) or not path.is_file():
+        return None
+    table = read_table(path)
+    return pd.DataFrame({table.header[i]: table.numbers(i) for i in table.numeric_columns()})
+
+
 def _given_means(study: Study, given: Means) -> _Means:
     if isinstance(given, str | Path):
         path = Path(given) / "summary.csv" if Path(given).is_dir() else Path(given)
         table, simulated = read_by_illusion(path, study.names())
-        return _Means(table, f"means in {path.name}", simulated=simulated)
+        return _Means(table, f"means in {path.name}", _people_beside(path), simulated=simulated)
     if isinstance(given, pd.Series | pd.DataFrame):
         table, simulated = read_by_illusion(given, study.names())
         return _Means(table, "means given", simulated=simulated)
@@ -259,7 +269,8 @@ def _with_means(human: HumanData, given: _Means) -> HumanData:
         limits = pd.DataFrame({"low": means - reach, "high": means + reach})
 
     covariance = None
-    if given.by_person is not None and (n >= _FEWEST_FOR_CEILING).all():
+    has_people = given.by_person is not None and illusions.isin(given.by_person.columns).all()
+    if given.by_person is not None and has_people and (n >= _FEWEST_FOR_CEILING).all():
         deviations = (given.by_person[illusions] - means).fillna(0) / np.sqrt(n * (n - 1))
         covariance = deviations.T @ deviations
     elif sd.notna().all() and (n >= _FEWEST_FOR_CEILING).all():

@@ -5,10 +5,12 @@ figure is known again, in its own study or in any other.
 """
 
 import hashlib
+import json
 from collections.abc import Iterable
-from pathlib import PurePath
+from pathlib import Path
 
 from lightness.scoring.named_models import NamedModel
+from lightness.stimuli.catalogue import source_of
 from lightness.study import BUILTIN_STUDIES, Study, load_study
 
 
@@ -39,9 +41,22 @@ def count_seen(model: NamedModel, study: Study, names: Iterable[str]) -> int:
 
 
 def _source(study: Study, name: str) -> str:
+    """Drawing every picture to compare its pixels would take longer than a cached score does."""
     entry = study.entries[name]
-    if entry.image:
-        return hashlib.sha256((study.source_folder / entry.image).read_bytes()).hexdigest()[:16]
-    if function := entry.stimupy or entry.function:
-        return f"{PurePath(function).name} {sorted(entry.arguments.items())}"
-    return entry.builtin or f"{study.name}: {name}"
+    if entry.builtin:
+        source = source_of(entry.builtin)
+    elif entry.stimupy:
+        source = entry.stimupy.removeprefix("stimupy.")
+    elif entry.function:
+        file, _, function = entry.function.rpartition(":")
+        source = f"{_checksum(study.source_folder / file)}:{function}"
+    elif entry.image:
+        source = _checksum(study.source_folder / entry.image)
+    else:
+        return f"{study.name}: {name}"
+    as_text = json.dumps(entry.arguments, sort_keys=True, default=str)
+    return f"{source} {json.loads(as_text, parse_int=float)}"  # 1 is 1.0
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]

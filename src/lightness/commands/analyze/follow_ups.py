@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from lightness.analysis.confirmatory import Confirmatory, confirmatory_analysis, require_identified
-from lightness.analysis.covariates import PeopleEffects, people_effects
+from lightness.analysis.covariates import CONFIRMATORY_FACTOR, PeopleEffects, people_effects
 from lightness.analysis.factor_scores import factor_scores, omega
 from lightness.analysis.magnitudes import people_by_stimuli
 from lightness.analysis.retest import Retest, retest
 from lightness.analysis.sweeps import Sweep, sweeps
+from lightness.commands.analyze.structure import rarely_measured
 from lightness.data.people import join_people, people_table
 from lightness.scoring.effects import by_model
 
@@ -74,7 +75,10 @@ def follow_ups(analysis: Analysis) -> FollowUps:
         limits = analysis.choices.proportions[["low", "high"]] - 0.5
         curves = [replace(sweep, curve=sweep.curve.assign(**limits)) for sweep in curves]
     scores = factor_scores(magnitudes, solution) if solution else None
-    model = confirmatory_analysis(magnitudes, study.groups) if options.confirm else None
+    model = None
+    if options.confirm:
+        usual = magnitudes.drop(columns=rarely_measured(magnitudes))
+        model = confirmatory_analysis(usual, study.groups)
 
     people = None
     if options.people is not None:
@@ -84,7 +88,7 @@ def follow_ups(analysis: Analysis) -> FollowUps:
         # A model that was stated beforehand comes before one that was found in the data.
         factors = scores
         if model and model.scores is not None:
-            factors = model.scores.add_suffix(" (confirmatory factor)")
+            factors = model.scores.add_suffix(CONFIRMATORY_FACTOR)
         measures = {} if factors is None else {"factor": factors}
         people = people_effects(joined, measures | {"illusion": magnitudes})
     return FollowUps(

@@ -41,7 +41,7 @@ def analyze_data(data: Data, options: Options, models: Models | None = None) -> 
 
     sample = take_sample(data, selection, study, options, notes)
     result = _described(replace(data, study=sample.study), options, sample, notes)
-    result = replace(result, ran_as_stated=_ran_as_stated(sample.sessions, data))
+    result = replace(result, ran_as_stated=_ran_as_stated(sample.sessions, data, notes))
     if result.magnitudes is not None:
         illusions = result.magnitudes[sample.study.names("illusion")]
         result = replace(result, structure=find_structure(illusions, sample.study, options, notes))
@@ -86,7 +86,7 @@ def _file_notes(sessions: list[Session], data: Data) -> list[str]:
         )
     if differences := differences_in_the_lab(sessions):
         notes.append(f"The lab sessions are pooled, though {', and '.join(differences)}.")
-    worth_a_look = ("unreadable", "no trial columns", "identical copy")
+    worth_a_look = ("unreadable", "no trial columns", "no wanted trials", "identical copy")
     if counts := Counter(file.reason for file in data.files if file.reason in worth_a_look):
         reasons = ", ".join(f"{count} {reason}" for reason, count in counts.items())
         notes.append(f"Files skipped: {reasons}. See files.csv.")
@@ -165,12 +165,20 @@ def _beside(table: pd.DataFrame, key: str, conditions: pd.DataFrame) -> pd.DataF
     return table
 
 
-def _ran_as_stated(sessions: list[Session], data: Data) -> bool:
+def _ran_as_stated(sessions: list[Session], data: Data, notes: list[str]) -> bool:
     hashes = {session.facts["study_hash"].casefold() for session in sessions}
     entries = data.study.settings.stimuli
     if not (data.design_is_stated and all(s.ours for s in sessions)):
         return False
-    return all(entry.has_picture for entry in entries) and hashes == {data.study.content_hash}
+    if not all(entry.has_picture for entry in entries):
+        return False
+    same_pictures = {session.picture_hash for session in sessions} == {data.study.picture_hash}
+    if same_pictures and data.study.content_hash not in hashes:
+        notes.append(
+            "No session was run with the study file as it is now: a size, a text or a setting has "
+            "changed. Unless the sessions recorded their sizes, models get those of the file."
+        )
+    return hashes == {data.study.content_hash}
 
 
 def _viewing(sessions: list[Session], study: Study) -> Viewing | None:

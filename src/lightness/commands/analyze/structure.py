@@ -36,12 +36,18 @@ class Structure:
 
     @property
     def suggested(self) -> dict[str, int]:
+        vss = self.vss_values.round(9)  # of two that tie, the fewer factors win
         return {
             "parallel": self.parallel.factors,
             "map": int(self.map_values.argmin()) + 1,
-            "vss": int(self.vss_values[:, 0].argmax()) + 1,
-            "vss_complexity_2": int(self.vss_values[:, 1].argmax()) + 1,
+            "vss": int(vss[:, 0].argmax()) + 1,
+            "vss_complexity_2": int(vss[:, 1].argmax()) + 1,
         }
+
+
+def rarely_measured(table: pd.DataFrame) -> pd.Index:
+    """The illusions that most people lack. No factor model takes them."""
+    return table.columns[table.isna().mean() > 0.5]
 
 
 def find_structure(
@@ -50,7 +56,7 @@ def find_structure(
     """Factor people x illusions, if they are enough. What a reader should know goes in notes."""
     if options.factors == 0:
         return None
-    rare = table.columns[table.isna().mean() > 0.5]
+    rare = rarely_measured(table)
     table = table.drop(columns=rare)
     people, illusions = table.shape
     needed = max(FEWEST_PEOPLE, illusions + 2)

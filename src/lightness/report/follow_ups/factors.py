@@ -44,11 +44,13 @@ def add_factor_scores(
 def add_confirmatory(parts: Parts, model: Confirmatory, people: int) -> None:
     text = (
         "The confirmatory model has one factor for each group of the study file. An illusion loads "
-        "on its own group's factor alone, and the factors may correlate. Illusions without a group "
-        "are left out."
+        "on its own group's factor alone, and the factors may correlate. It leaves out any "
+        "illusion that has no group, or that most people lack."
     )
     if model.n < people:
-        text += f" So are {plural(people - model.n, 'person', 'people')} with empty cells."
+        text += (
+            f" It also leaves out {plural(people - model.n, 'person', 'people')} with empty cells."
+        )
     section = Section("Do the study's groups fit?", [text])
     parts.sections.append(section)
     parts.methods.append(
@@ -61,6 +63,10 @@ def add_confirmatory(parts: Parts, model: Confirmatory, people: int) -> None:
         return
 
     parts.findings.append(_finding(model))
+    if model.n < people:
+        parts.findings[-1] += (
+            f" It was fitted to the {model.n} of {people} people with no empty cell."
+        )
     if model.problems:
         section.parts.append(f"The solution is improper: {series(model.problems)}.")
     if model.n < _FEW_FOR_CONFIRMATION:

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lightness._util.errors import listing
-from lightness.analysis.covariates import FEWEST_FOR_CORRELATION, PeopleEffects
+from lightness.analysis.covariates import CONFIRMATORY_FACTOR, FEWEST_FOR_CORRELATION, PeopleEffects
 from lightness.data.people import FEWEST_IN_GROUP, People
 from lightness.report.document import Plot, Section, Table, number, p_value, plural
 from lightness.report.follow_ups.parts import HOLM, PINGOUIN, Parts, intervals, pages
@@ -50,6 +50,10 @@ def add_people(parts: Parts, effects: PeopleEffects, label: Callable[[str], str]
         "were tested by Pearson's r, one variable at a time. The p values were corrected over all "
         "tests of factors, and separately over all tests of illusions (Holm, 1979)."
     )
+    if tests["measure"].str.endswith(CONFIRMATORY_FACTOR).any():
+        parts.methods.append(
+            "The factor scores in these tests were those of the confirmatory model."
+        )
     parts.cite(HOLM, PINGOUIN)
 
 

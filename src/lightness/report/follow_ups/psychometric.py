@@ -33,7 +33,8 @@ def add_psychometric(parts: Parts, fits: pd.DataFrame, trials: pd.DataFrame, stu
     parts.private["psychometric"] = fits
     names = [name for name in study.names("illusion", "control") if name in set(fits["illusion"])]
     fits = fits[fits["illusion"].isin(names)]
-    by_illusion = fits.groupby("illusion", observed=True)
+    steepness = fits["slope"].mask(fits["slope_high"] == np.inf, np.inf)
+    by_illusion = fits.assign(slope=steepness).groupby("illusion", observed=True)
     table = by_illusion.agg(
         fits=("n", "size"),
         with_pse=("pse", "count"),
@@ -70,7 +71,8 @@ def add_psychometric(parts: Parts, fits: pd.DataFrame, trials: pd.DataFrame, stu
         section.parts.append(Plot(page, caption, partial(_plot, fits, trials, labels, few)))
     caption = (
         "The fits, with PSEs in luminance (white is 1) and slopes in probability per unit of "
-        "luminance. psychometric.csv has each fit with its intervals."
+        "luminance. Perfectly separated answers count as the steepest. psychometric.csv has each "
+        "fit with its intervals."
     )
     headings = {"with_pse": "With a PSE", "median_pse": "Median PSE"}
     section.parts.append(Table("psychometric_summary", table, caption, rounded(table, headings)))
