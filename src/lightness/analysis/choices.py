@@ -34,9 +34,8 @@ def analyze_choices(trials: pd.DataFrame, study: Study) -> Choices:
     by_person = answers.pivot_table("expected", "participant", "condition")
     # The study file gives the order. A pair that it no longer has was still answered.
     listed = study.names() + [pair_name(*pair) for pair in study.settings.forced_choice.pairs]
-    by_person = by_person[
-        [name for name in dict.fromkeys([*listed, *by_person]) if name in by_person]
-    ]
+    in_order = dict.fromkeys([*listed, *by_person])
+    by_person = by_person[[name for name in in_order if name in by_person]]
     proportions = against_chance(by_person, answers["condition"].value_counts())
     side_bias = against_chance(answers.groupby("participant")[["left"]].mean(), answers.count())
     return Choices(by_person, proportions, side_bias.iloc[0])

@@ -105,9 +105,8 @@ def null_thresholds(
         return _made_factorable(correlations(np.where(empty, np.nan, values)))
 
     def resampled_noise(stream: Stream) -> Array:
-        return resample(np.where(empty, np.nan, stream.rng.standard_normal(empty.shape)), [stream])[
-            1
-        ]
+        values = np.where(empty, np.nan, stream.rng.standard_normal(empty.shape))
+        return resample(values, [stream])[1]
 
     def batch(streams: list[Stream]) -> Array:
         if resampled:

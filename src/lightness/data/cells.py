@@ -75,15 +75,9 @@ class Cells:
         return cls(table, range(len(table.rows)), mapping, columns, gamma, missing)
 
     def require_mapped_columns(self) -> None:
-        named = self.mapping.model_fields_set & {
-            "stimulus",
-            "rotation",
-            "session",
-            "visit",
-            "start",
-        }
-        for key in sorted(named):
-            self.table.require(getattr(self.mapping, key))
+        for key in ("rotation", "session", "start", "stimulus", "visit"):
+            if key in self.mapping.model_fields_set:
+                self.table.require(getattr(self.mapping, key))
 
     def only(self, rows: Sequence[bool]) -> "Cells":
         return replace(self, rows=list(compress(self.rows, rows)))

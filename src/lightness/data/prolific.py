@@ -43,6 +43,7 @@ def payment_table(export: Table, data: Data) -> pd.DataFrame:
             by_id[id_key(name)].append(run)
             by_submission[_submission_of(run)].append(run)
 
+    visits = data.study.settings.session.count
     rows, listed = [], set()
     for row in range(len(export.rows)):
         name, status = export.text(row, id_column), export.text(row, status_column)
@@ -57,14 +58,11 @@ def payment_table(export: Table, data: Data) -> pd.DataFrame:
         elif submission and (submitted or any(map(_submission_of, own))):
             work = _work_in_submission(submitted, own, data.design)
         else:
-            work = _work(own, data.design, data.study.settings.session.count)
+            work = _work(own, data.design, visits)
         rows.append((name, status, _action(status, work), work.detail))
 
     # Where each visit is a Prolific study of its own, the others' people are not expected here.
-    studies, visits = (
-        _studies_of(export, submission_column, real),
-        data.study.settings.session.count,
-    )
+    studies = _studies_of(export, submission_column, real)
     for key, own in by_id.items():
         expected = not studies or any(run.facts["prolific_study"] in {*studies, ""} for run in own)
         if key not in listed and (expected or visits == 1):

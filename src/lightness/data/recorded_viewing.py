@@ -36,21 +36,20 @@ def differences_in_the_lab(sessions: Sequence[Session]) -> list[str]:
     heights = defaultdict(list)
     for session in in_lab:
         if session.facts["format_version"] != _WITH_ONE_SIZE:
-            for name, height in dict(
-                session.trials[["stimulus", "image_height_deg"]].tolist()
-            ).items():
-                heights[name].append(height)
+            for name, height in _heights_deg(session).items():
+                if height > 0:
+                    heights[name].append(height)
     differences = []
     if len({session.facts["display_source"] for session in in_lab}) > 1:
         differences.append("only some had a calibrated display")
-    ratios = [max(known) / min(known) for own in heights.values() if (known := _positive(own))]
+    ratios = [max(own) / min(own) for own in heights.values()]
     if max(ratios, default=1) > 1.05:
         differences.append(f"a picture was {max(ratios):.2f} times as large in one as in another")
     return differences
 
 
-def _positive(values: list[float]) -> list[float]:
-    return [value for value in values if value > 0]
+def _heights_deg(session: Session) -> dict[str, float]:
+    return dict(session.trials[["stimulus", "image_height_deg"]].tolist())
 
 
 def recorded_widths_deg(sessions: Sequence[Session], study: Study) -> dict[str, float] | None:
@@ -65,7 +64,7 @@ def recorded_widths_deg(sessions: Sequence[Session], study: Study) -> dict[str, 
     largest = max(w / (min(aspect, 1) if in_square else aspect) for w, aspect in shapes.values())
     widths = defaultdict(list)
     for session in sized:
-        heights = dict(session.trials[["stimulus", "image_height_deg"]].tolist())
+        heights = _heights_deg(session)
         for name in heights.keys() & shapes:
             width_deg, aspect = shapes[name]
             has_one_size = session.facts["format_version"] == _WITH_ONE_SIZE

@@ -69,7 +69,8 @@ def _version_notes(sessions: list[Session], design: Design) -> list[str]:
             f"The sessions were run with {len(versions)} versions of the study (their study_hash "
             "differs). Check that the changes allow them to be pooled."
         )
-    if design.stated and (other := sum(s.counts() != design.counts for s in sessions)):
+    unlike = [s for s in sessions if design.stated and s.counts() != design.counts]
+    if other := sum(session.is_whole for session in unlike):
         notes.append(
             f"Sessions that were run to their end with other trials than the study file now has: "
             f"{other}. They are kept."

@@ -63,9 +63,8 @@ def leaderboard_report(results: Mapping[str, Scores], table: pd.DataFrame) -> Do
             parts.append(tests_table(scores, f"tests_{name}"))
         assert parts[-1].shown is not None
         parts[-1].shown = parts[-1].shown.rename(index=scores.study.label)
-        text = " ".join(
-            [scores.what_models_saw, scores.human.description, *fitted_sentences(scores)]
-        )
+        about = [scores.what_models_saw, scores.human.description, *fitted_sentences(scores)]
+        text = " ".join(about)
         sections.append(Section(f"Each figure of {study}", [text, *parts], diagnostic=True))
     cautions = {_heading(study): DATASETS[study].description.caution for study in results}
     citations = [DATASETS[study].citation for study in results]
