@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lightness.scoring.named_models import NamedModel
-from lightness.stimuli.catalogue import source_of
+from lightness.stimuli.catalogue import DRAWN_BY_STIMUPY
 from lightness.study import BUILTIN_STUDIES, Study, load_study
 
 
@@ -44,7 +44,7 @@ def _source(study: Study, name: str) -> str:
     """Drawing every picture to compare its pixels would take longer than a cached score does."""
     entry = study.entries[name]
     if entry.builtin:
-        source = source_of(entry.builtin)
+        source = DRAWN_BY_STIMUPY.get(entry.builtin, entry.builtin)
     elif entry.stimupy:
         source = entry.stimupy.removeprefix("stimupy.")
     elif entry.function:

@@ -54,24 +54,21 @@ _MURRAY = {
 }
 
 
-_STIMUPY_MODULES = {"robinson": "papers.RHS2007", "murray": "papers.murray2020"}
-
-
-def source_of(builtin: str) -> str:
-    """The stimupy function that draws a built-in figure, or else its own name."""
-    paper, name = builtin.split("/")
-    return f"{_STIMUPY_MODULES[paper]}.{name}" if paper in _STIMUPY_MODULES else builtin
+DRAWN_BY_STIMUPY: dict[str, str] = {
+    **{f"robinson/{name}": f"papers.RHS2007.{name}" for name in _ROBINSON},
+    **{f"murray/{name}": f"papers.murray2020.{name}" for name in _MURRAY},
+}
 
 
 def _robinson(name: str) -> Drawing:
     """Kobayashi & Shapiro, Figure 2. They take these 32-degree images to span 16 degrees."""
-    drawing = call_stimupy(source_of(f"robinson/{name}"))
+    drawing = call_stimupy(DRAWN_BY_STIMUPY[f"robinson/{name}"])
     return drawing._replace(width_deg=16.0, citation="Robinson, Hammon & de Sa (2007)")
 
 
 def _murray(name: str) -> Drawing:
     """Murray, Figure 1: one pixel a cell."""
-    return call_stimupy(source_of(f"murray/{name}"))._replace(citation="Murray (2020)")
+    return call_stimupy(DRAWN_BY_STIMUPY[f"murray/{name}"])._replace(citation="Murray (2020)")
 
 
 CATALOGUE: dict[str, Callable[[], Drawing]] = {
@@ -86,6 +83,6 @@ LIGHTER_LABEL: dict[str, int] = {
 }
 # Those whose pictures come with the package. Murray's are stimupy's own data, and stay there.
 STIMUPY_FUNCTIONS = (
-    *(source_of(f"robinson/{name}") for name in _ROBINSON),
+    *(DRAWN_BY_STIMUPY[f"robinson/{name}"] for name in _ROBINSON),
     *(f"papers.domijan2015.{name}" for name in ("cube", "dungeon", "white_yazdanbakhsh")),
 )
