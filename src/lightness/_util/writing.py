@@ -44,7 +44,7 @@ class Output:
 
     def adopt(self, names: Iterable[str]) -> None:
         """Take unrecorded files as this command's own. The caller has made sure that they are."""
-        self._adopted |= {name: [_checksum(self.folder / name)] for name in names}
+        self._adopted |= {name: [checksum(self.folder / name)] for name in names}
 
     def _earlier(self, record: Record) -> dict[str, list[str]]:
         return self._adopted | record.get(self.command or "", {})
@@ -73,7 +73,7 @@ class Output:
                 )
         for name in dict.fromkeys([*names, *earlier]):
             path = self.folder / name
-            if not os.path.lexists(path) or (name in earlier and _checksum(path) in earlier[name]):
+            if not os.path.lexists(path) or (name in earlier and checksum(path) in earlier[name]):
                 continue
             writers = [command for command, files in record.items() if name in files]
             if name in earlier:
@@ -139,7 +139,7 @@ class Output:
 
         record = read_record(self.folder)
         old = self._earlier(record)
-        new = {name: [_checksum(path)] for name, path in staged.items()}
+        new = {name: [checksum(path)] for name, path in staged.items()}
         # Were the run killed from here on, the next one would know both versions as its own.
         self._save(record, {name: old.get(name, []) + new.get(name, []) for name in old | new})
         for name in old.keys() - new.keys():
@@ -181,7 +181,7 @@ def _is_within(folder: Path, name: str) -> bool:
     return (folder / name).is_relative_to(folder) and ".." not in (folder / name).parts
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else ""
 
 

@@ -268,12 +268,11 @@ def _with_means(human: HumanData, given: _Means) -> HumanData:
         reach = stdtrit(n - 1, 0.975) * sd / np.sqrt(n)
         limits = pd.DataFrame({"low": means - reach, "high": means + reach})
 
-    covariance = None
-    has_people = given.by_person is not None and illusions.isin(given.by_person.columns).all()
-    if given.by_person is not None and has_people and (n >= _FEWEST_FOR_CEILING).all():
-        deviations = (given.by_person[illusions] - means).fillna(0) / np.sqrt(n * (n - 1))
+    covariance, people, are_enough = None, given.by_person, (n >= _FEWEST_FOR_CEILING).all()
+    if are_enough and people is not None and illusions.isin(people.columns).all():
+        deviations = (people[illusions] - means).fillna(0) / np.sqrt(n * (n - 1))
         covariance = deviations.T @ deviations
-    elif sd.notna().all() and (n >= _FEWEST_FOR_CEILING).all():
+    elif are_enough and sd.notna().all():
         covariance = pd.DataFrame(np.diag(sd**2 / n), illusions, illusions)
 
     description = f"Directions and sizes come from the {given.source}"

@@ -4,11 +4,10 @@ Studies share figures, and a fit may use only some of a study's. So a fit keeps 
 figure is known again, in its own study or in any other.
 """
 
-import hashlib
 import json
 from collections.abc import Iterable
-from pathlib import Path
 
+from lightness._util.writing import checksum
 from lightness.scoring.named_models import NamedModel
 from lightness.stimuli.catalogue import DRAWN_BY_STIMUPY
 from lightness.study import BUILTIN_STUDIES, Study, load_study
@@ -49,14 +48,10 @@ def _source(study: Study, name: str) -> str:
         source = entry.stimupy.removeprefix("stimupy.")
     elif entry.function:
         file, _, function = entry.function.rpartition(":")
-        source = f"{_checksum(study.source_folder / file)}:{function}"
+        source = f"{checksum(study.source_folder / file)}:{function}"
     elif entry.image:
-        source = _checksum(study.source_folder / entry.image)
+        source = checksum(study.source_folder / entry.image)
     else:
         return f"{study.name}: {name}"
     as_text = json.dumps(entry.arguments, sort_keys=True, default=str)
     return f"{source} {json.loads(as_text, parse_int=float)}"  # 1 is 1.0
-
-
-def _checksum(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
